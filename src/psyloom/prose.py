@@ -1,0 +1,45 @@
+"""Numbers and lists as they are written in messages and reports."""
+
+import math
+from collections.abc import Iterable
+
+
+def counted(count: int, singular: str, plural: str | None = None) -> str:
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def listed(things: Iterable[object], *, most: int = 8, last: str = "and") -> str:
+    """'a, b and c', cut short so that a message stays readable."""
+    names = [str(thing) for thing in things]
+    if len(names) > most + 1:
+        names = [*names[:most], f"{len(names) - most:,} more"]
+    return f"{', '.join(names[:-1])} {last} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def shortened(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 1].rstrip() + "…"
+
+
+def coefficient(value: float, digits: int = 2) -> str:
+    """APA style for a number that cannot exceed 1: no leading zero."""
+    if math.isnan(value):
+        return "–"
+    text = f"{value:z.{digits}f}".replace("-", "−")
+    return text.replace("0.", ".", 1) if text.lstrip("−").startswith("0.") else text
+
+
+def p_value(value: float) -> str:
+    return "< .001" if value < 0.001 else coefficient(value, 3)
+
+
+def p_statement(value: float) -> str:
+    return f"p {p_value(value)}" if value < 0.001 else f"p = {p_value(value)}"
+
+
+def percent(share: float) -> str:
+    """A whole percentage, with a decimal where rounding would claim all or none."""
+    if 0 < share < 0.005:
+        return f"{max(share, 0.001):.1%}"
+    if 0.995 <= share < 1:
+        return f"{min(share, 0.999):.1%}"
+    return f"{share:.0%}"

@@ -1,0 +1,131 @@
+"""Choose the graphical lasso's penalty by the extended BIC, on EGAnet's grid of 100 penalties."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from psyloom.errors import FitError
+from psyloom.psychometrics.arrays import Floats
+from psyloom.psychometrics.glasso import log_determinant, solve
+
+GRID = np.logspace(-1, 0, 100)
+"""The penalties, as shares of the largest correlation."""
+FALLBACK_GAMMAS = (0.5, 0.25, 0.0)
+TOLERANCE = 1e-8
+
+# Every penalty is first solved roughly, and then exactly if it could be the best.
+_ROUGH_TOLERANCE = 1e-4
+# A rough fit may be wrong about entries of the precision matrix that are smaller than this.
+_DOUBTFUL_EDGE = 10 * _ROUGH_TOLERANCE
+
+
+class LassoFit(NamedTuple):
+    weights: Floats  # partial correlations, with a zero diagonal
+    penalty: float
+    grid_position: int  # 1 is the smallest penalty
+    gamma: float
+    ebic: float
+    violation: float  # of the optimality conditions
+
+
+def select_network(correlations: Floats, n: float, gamma: float | None = None) -> LassoFit:
+    """Fit the path and keep the lowest EBIC.
+
+    Without a `gamma`, .5 is tried, then .25 and 0 while the chosen network leaves an item unconnected.
+    """
+    items = len(correlations)
+    correlations = np.ascontiguousarray(correlations)
+    # The floor keeps the grid positive when nothing correlates at all.
+    penalties = GRID * max(np.abs(correlations - np.eye(items)).max(), 1e-12)
+    for chosen_gamma in FALLBACK_GAMMAS if gamma is None else (gamma,):
+        edge_cost = math.log(n) + 4 * chosen_gamma * math.log(items)
+        precision = np.empty((items, items))
+        position, ebic, violation = _search(correlations, penalties, float(n), edge_cost, precision)
+        if math.isnan(ebic):
+            raise FitError(
+                "The graphical lasso did not reach its optimum, which points to items that are almost "
+                "copies or sums of others. Remove such items, or try --correlation pearson."
+            )
+        if (np.count_nonzero(precision, axis=0) > 1).all():
+            break
+    scale = 1 / np.sqrt(precision.diagonal())
+    weights = 0.0 - precision * np.outer(scale, scale)
+    np.fill_diagonal(weights, 0.0)
+    return LassoFit(weights, float(penalties[position]), position + 1, chosen_gamma, ebic, violation)
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _search(
+    correlations: Floats, penalties: Floats, n: float, edge_cost: float, best_precision: Floats
+) -> tuple[int, float, float]:
+    """Walk up the penalties. Return the best one's position, its EBIC (NaN on failure) and its violation.
+
+    Misfit never falls as the penalty grows. Once misfit alone exceeds the best EBIC so far, no larger
+    penalty can win, so stopping there changes nothing.
+    """
+    items = len(correlations)
+    covariance, slopes = np.empty((items, items)), np.zeros((items, items))
+    for i in range(items):
+        for j in range(items):
+            covariance[i, j] = 1.0 if i == j else correlations[i, j] * (1 - penalties[0] / penalties[-1])
+    last_covariance, last_slopes = covariance.copy(), slopes.copy()
+    precision = np.empty((items, items))
+    best, best_ebic, best_violation = 0, np.inf, np.inf
+    rough_error = n * _ROUGH_TOLERANCE * math.sqrt(items)
+    for position in range(len(penalties)):
+        penalty = penalties[position]
+        _extrapolate(correlations, penalty, position > 1, covariance, slopes, last_covariance, last_slopes)
+        misfit = 0.0
+        for tolerance in (_ROUGH_TOLERANCE, TOLERANCE):
+            violation = solve(correlations, penalty, tolerance, covariance, slopes, precision)
+            trace, edges, sure_edges = _summarise(correlations, precision)
+            misfit = n * (trace - log_determinant(precision))
+            if not violation < tolerance or math.isnan(misfit):
+                return position, np.nan, violation
+            if misfit - rough_error + edge_cost * sure_edges > best_ebic:
+                break
+            if tolerance == TOLERANCE and misfit + edge_cost * edges < best_ebic:
+                best, best_ebic, best_violation = position, misfit + edge_cost * edges, violation
+                for i in range(items):
+                    for j in range(items):
+                        best_precision[i, j] = precision[i, j]
+        if misfit - rough_error > best_ebic:
+            break
+    return best, best_ebic, best_violation
+
+
+@njit(cache=True, nogil=True)
+def _extrapolate(
+    correlations: Floats,
+    penalty: float,
+    has_trend: bool,
+    covariance: Floats,
+    slopes: Floats,
+    last_covariance: Floats,
+    last_slopes: Floats,
+) -> None:
+    """Guess the next solution by continuing the line through the last two."""
+    items = len(correlations)
+    growth = GRID[1] / GRID[0] if has_trend else 0.0
+    for i in range(items):
+        for j in range(items):
+            entry, slope = covariance[i, j], slopes[i, j]
+            gap = entry + growth * (entry - last_covariance[i, j]) - correlations[i, j]
+            guess = slope + growth * (slope - last_slopes[i, j])
+            covariance[i, j] = correlations[i, j] + max(-penalty, min(penalty, gap))
+            slopes[i, j] = guess if guess * slope > 0 else 0.0
+            last_covariance[i, j], last_slopes[i, j] = entry, slope
+
+
+@njit(cache=True, nogil=True)
+def _summarise(correlations: Floats, precision: Floats) -> tuple[float, int, int]:
+    trace, edges, sure_edges = 0.0, 0, 0
+    for i in range(len(precision)):
+        trace += precision[i, i]
+        for j in range(i):
+            trace += 2 * correlations[i, j] * precision[i, j]
+            edges += precision[i, j] != 0.0
+            sure_edges += abs(precision[i, j]) > _DOUBTFUL_EDGE
+    return trace, edges, sure_edges

@@ -1,0 +1,167 @@
+"""Exploratory graph analysis: correlations, a sparse network, and its dimensions."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from psyloom.errors import check_at_least
+from psyloom.prose import coefficient, counted, listed, percent
+from psyloom.psychometrics.arrays import Floats, Integers
+from psyloom.psychometrics.correlation import Correlation, Correlator
+from psyloom.psychometrics.dimensions import UNASSIGNED, find_dimensions
+from psyloom.psychometrics.ebic import FALLBACK_GAMMAS, LassoFit, select_network
+from psyloom.psychometrics.repair import nearest_correlations, needs_repair
+from psyloom.psychometrics.screening import screen
+
+# With fewer joint answers than this share of the rows, the row count would overstate the evidence.
+_PAIRWISE_N_BELOW = 0.9
+
+
+class Structure(NamedTuple):
+    correlations: Floats  # after repair
+    repaired: bool
+    lasso: LassoFit
+    dimensions: Integers
+    unidimensional: bool
+
+
+@dataclass(frozen=True)
+class Estimator:
+    """The steps of one analysis with its settings fixed, so that resamples repeat them exactly."""
+
+    correlator: Correlator
+    n: float
+    gamma: float | None
+
+    def fit(self, correlations: Floats) -> Structure:
+        repaired = needs_repair(correlations)
+        if repaired:
+            correlations = nearest_correlations(correlations)
+        lasso = select_network(correlations, self.n, self.gamma)
+        return Structure(correlations, repaired, lasso, *find_dimensions(correlations, lasso.weights))
+
+
+@dataclass(frozen=True)
+class EGA:
+    """The factors of a set of items, and the network that they were found in."""
+
+    factors: pd.Series = field(repr=False)  # by item, numbered from 1; empty for an item on its own
+    network: pd.DataFrame = field(repr=False)  # partial correlations
+    correlations: pd.DataFrame = field(repr=False)  # after any repair
+    correlation: str  # what "auto" resolved to
+    n: float  # as used by the EBIC
+    gamma: float
+    penalty: float
+    grid_position: int
+    ebic: float
+    kkt_violation: float
+    unidimensional: bool
+    repaired: bool
+    notes: tuple[str, ...]
+    estimator: Estimator = field(repr=False, compare=False)
+
+    @property
+    def n_factors(self) -> int:
+        return int(self.factors.nunique())
+
+    @property
+    def edges(self) -> pd.DataFrame:
+        """One row per edge, strongest first."""
+        weights, items = self.network.to_numpy(), self.network.index
+        first, second = np.nonzero(np.triu(weights, 1))
+        edges = pd.DataFrame({"item_a": items[first], "item_b": items[second], "weight": weights[first, second]})
+        return edges.sort_values("weight", key=abs, ascending=False, kind="stable", ignore_index=True)
+
+
+def ega(responses: pd.DataFrame, *, correlation: Correlation = "auto", gamma: float | None = None) -> EGA:
+    """Find the factors of `responses`: one row per person, one numeric column per item.
+
+    The defaults are EGAnet's (Golino and Epskamp, 2017). Giving a `gamma` for the EBIC turns off the
+    fallback from .5 to .25 and 0.
+    """
+    if gamma is not None:
+        check_at_least("gamma", gamma, 0)
+    checked = screen(responses)
+    items, rows, pairwise_n = checked.items, len(checked.values), checked.mean_pairwise_n
+    n = pairwise_n if pairwise_n < _PAIRWISE_N_BELOW * rows else rows
+    estimator = Estimator(Correlator(checked, correlation), n, gamma)
+    estimate = estimator.correlator.estimate()
+    structure = estimator.fit(estimate.matrix)
+
+    notes = []
+    if n != rows:
+        notes.append(
+            f"The average pair of items was answered by {n:,.0f} people, {percent(n / rows)} of the "
+            f"{rows:,} rows. The EBIC uses that mean pairwise n, since the number of rows would overstate "
+            "the evidence for each edge."
+        )
+    if len(estimate.corrected_pairs):
+        pairs = [f"{items[first]} with {items[second]}" for first, second in estimate.corrected_pairs]
+        notes.append(
+            f"For {counted(len(pairs), 'pair')} of items ({listed(pairs, most=5)}) the table of answers "
+            "is so sparse that the polychoric correlation would be exactly 1 or −1. Half a count was "
+            "spread over the empty cells of each."
+        )
+    if structure.repaired:
+        notes.append(_repair_note(items, estimate.matrix, structure.correlations))
+    notes += _network_notes(items, structure, fell_back=gamma is None)
+
+    lasso = structure.lasso
+    factors = pd.Series(structure.dimensions, index=items.rename("item"), name="factor", dtype="Int64")
+    return EGA(
+        factors=factors.mask(factors == UNASSIGNED),
+        network=pd.DataFrame(lasso.weights, index=items, columns=items),
+        correlations=pd.DataFrame(structure.correlations, index=items, columns=items),
+        correlation=estimator.correlator.kind,
+        n=n,
+        gamma=lasso.gamma,
+        penalty=lasso.penalty,
+        grid_position=lasso.grid_position,
+        ebic=lasso.ebic,
+        kkt_violation=lasso.violation,
+        unidimensional=structure.unidimensional,
+        repaired=structure.repaired,
+        notes=tuple(notes),
+        estimator=estimator,
+    )
+
+
+def _repair_note(items: pd.Index, before: Floats, after: Floats) -> str:
+    change = np.abs(after - before)
+    first, second = np.unravel_index(change.argmax(), change.shape)
+    return (
+        "The correlation matrix was not positive definite, as happens with rarely chosen answers, missing "
+        "data, or an item that is a sum of others. It was repaired: the nearest valid matrix (Higham, 2002) "
+        f"took its place. The largest change was {coefficient(change.max(), 3)}, between {items[first]} "
+        f"and {items[second]}. Pearson correlations (--correlation pearson) seldom need this."
+    )
+
+
+def _network_notes(items: pd.Index, structure: Structure, *, fell_back: bool) -> list[str]:
+    if not structure.lasso.weights.any():
+        return [
+            "The network is empty: no two items are related strongly enough, at this sample size, to earn "
+            "an edge. So there are no factors. The items may measure different things, or there may be "
+            "too few respondents."
+        ]
+    notes = []
+    if fell_back and structure.lasso.gamma != FALLBACK_GAMMAS[0]:
+        notes.append(
+            "With the usual EBIC gamma of .5 at least one item had no edge, so the network was selected "
+            f"with gamma = {structure.lasso.gamma:g}, as EGAnet does."
+        )
+    alone = items[structure.dimensions == UNASSIGNED]
+    if len(alone):
+        notes.append(
+            f"{listed(alone)} {'stands' if len(alone) == 1 else 'stand'} alone in the network, tied to no "
+            "group of items, and so in no factor."
+        )
+    unconnected = items[~structure.lasso.weights.any(axis=0) & (structure.dimensions != UNASSIGNED)]
+    if len(unconnected):
+        notes.append(
+            f"The network has no edge for {listed(unconnected)}. The check for one dimension puts every "
+            "item in the one factor all the same, but such items may not belong there."
+        )
+    return notes

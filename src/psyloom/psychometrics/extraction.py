@@ -1,0 +1,39 @@
+"""Unrotated common factors of a correlation matrix, by maximum likelihood."""
+
+import numpy as np
+from scipy.optimize import minimize
+
+from psyloom.errors import FitError
+from psyloom.psychometrics.arrays import Floats
+
+SMALLEST_UNIQUENESS = 0.005
+"""The customary bound. An item that reaches it is a Heywood case."""
+
+
+def maximum_likelihood(correlations: Floats, n_factors: int) -> tuple[Floats, Floats]:
+    """Loadings and uniquenesses. Given the uniquenesses, the best loadings follow from an eigenproblem."""
+
+    def fit(log_uniqueness: Floats) -> tuple[float, Floats, Floats]:
+        root = np.exp(log_uniqueness / 2)
+        values, vectors = np.linalg.eigh(correlations / np.outer(root, root))
+        values, vectors = values[::-1], vectors[:, ::-1]
+        common = np.where(np.arange(len(values)) < n_factors, np.maximum(values - 1, 0), 0)
+        unexplained = values / (1 + common)
+        misfit = float((unexplained - np.log(unexplained) - 1).sum())
+        loadings = root[:, None] * vectors[:, :n_factors] * np.sqrt(common[:n_factors])
+        return misfit, vectors**2 @ (1 - unexplained), loadings
+
+    start = (1 - 0.5 * n_factors / len(correlations)) / np.linalg.inv(correlations).diagonal()
+    lowest = np.log(SMALLEST_UNIQUENESS)
+    optimum = minimize(
+        lambda log_uniqueness: fit(log_uniqueness)[:2],
+        np.log(np.maximum(start, SMALLEST_UNIQUENESS)),
+        jac=True,
+        method="L-BFGS-B",
+        bounds=[(lowest, 0)] * len(start),
+        options={"ftol": 1e-15, "gtol": 1e-9, "maxiter": 2_000},
+    )
+    _, gradient, loadings = fit(optimum.x)
+    if np.abs(np.clip(optimum.x - gradient, lowest, 0) - optimum.x).max() > 1e-4:
+        raise FitError(f"The maximum-likelihood model with {n_factors} factors did not converge.")
+    return loadings, np.exp(optimum.x)
