@@ -117,6 +117,11 @@ def _extrapolate(
             covariance[i, j] = correlations[i, j] + max(-penalty, min(penalty, gap))
             slopes[i, j] = guess if guess * slope > 0 else 0.0
             last_covariance[i, j], last_slopes[i, j] = entry, slope
+    # The solver needs a positive definite start, which the last solution always is.
+    if math.isnan(log_determinant(covariance)):
+        for i in range(items):
+            for j in range(items):
+                covariance[i, j] = last_covariance[i, j]
 
 
 @njit(cache=True, nogil=True)

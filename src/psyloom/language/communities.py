@@ -1,0 +1,79 @@
+"""Communities of words: the best of many Louvain runs, each named by its most telling words."""
+
+from dataclasses import dataclass, field
+
+import igraph
+import numpy as np
+import pandas as pd
+
+from psyloom.errors import check_at_least
+from psyloom.language.network import WordNetwork
+from psyloom.parallel import DEFAULT_SEED, seeded_igraph
+
+_WORDS_IN_A_NAME = 3
+
+
+@dataclass(frozen=True)
+class WordCommunities:
+    membership: pd.Series = field(repr=False)  # by word; 1 is the largest; empty for an isolated word
+    table: pd.DataFrame = field(repr=False)  # by community: name, n_words, stability, words
+    modularity: float
+    runs: int
+    agreement: float  # mean adjusted Rand index between each run and the best
+    share_best: float  # of the runs, those that found the best partition itself
+
+
+def word_communities(network: WordNetwork, *, runs: int = 1_000, seed: int = DEFAULT_SEED) -> WordCommunities:
+    """One Louvain run depends on luck, so keep the highest modularity of `runs` and report their agreement."""
+    check_at_least("runs", runs, 1)
+    linked = network.words.index[network.words["degree"] > 0]
+    graph = network.graph()
+    graph.delete_vertices(graph.vs.select(_degree=0))
+    if linked.empty:
+        membership = pd.Series(pd.NA, index=network.words.index, name="community", dtype="Int64")
+        table = describe_communities(network, membership).assign(stability=np.nan)
+        return WordCommunities(membership, table, np.nan, runs, np.nan, np.nan)
+
+    with seeded_igraph(seed):
+        found = [graph.community_multilevel() for _ in range(runs)]
+    # Equal modularities are common. Settling them by the partition keeps the seed from choosing.
+    best = max(found, key=lambda run: (round(run.modularity, 12), run.membership))
+    largest_first = np.argsort([-size for size in best.sizes()], kind="stable")
+    labels = np.argsort(largest_first)[best.membership] + 1
+    membership = pd.Series(labels, index=linked, name="community", dtype="Int64").reindex(network.words.index)
+
+    partitions = np.array([run.membership for run in found])
+    is_best = (partitions == best.membership).all(axis=1)
+    agreement = [
+        1.0 if same else igraph.compare_communities(best, run, method="adjusted_rand")
+        for run, same in zip(found, is_best, strict=True)
+    ]
+    table = describe_communities(network, membership)
+    table["stability"] = [_recovery(labels == community, partitions) for community in table.index]
+    return WordCommunities(membership, table, best.modularity, runs, float(np.mean(agreement)), float(is_best.mean()))
+
+
+def describe_communities(network: WordNetwork, membership: pd.Series) -> pd.DataFrame:
+    """Each community's words, the most telling first: those with many links, most of them inside it."""
+    links = network.links
+    inside = links[(links["word_a"].map(membership) == links["word_b"].map(membership)).fillna(False)]
+    words = network.words.assign(community=membership)
+    links_inside = pd.concat([inside["word_a"], inside["word_b"]]).value_counts()
+    words["telling"] = links_inside.reindex(words.index, fill_value=0) ** 2 / words["degree"]
+    words.loc[words["word_class"] == "PRON", "telling"] = -1.0
+    ranked = words.sort_values(["telling", "n_items"], ascending=False, kind="stable").groupby("community")
+    rows = [
+        (community, ", ".join(group.index[:_WORDS_IN_A_NAME]), len(group), tuple(group.index))
+        for community, group in ranked
+    ]
+    return pd.DataFrame(rows, columns=["community", "name", "n_words", "words"]).set_index("community")
+
+
+def _recovery(members: np.ndarray, partitions: np.ndarray) -> float:
+    """The mean, over runs, of the Jaccard index between a community and its best match in that run."""
+    matches = []
+    for partition in partitions:
+        sizes = np.bincount(partition)
+        shared = np.bincount(partition[members], minlength=len(sizes))
+        matches.append((shared / (sizes + members.sum() - shared)).max())
+    return float(np.mean(matches))

@@ -1,0 +1,35 @@
+"""Tell which language a questionnaire is written in."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from psyloom.errors import DataError
+from psyloom.language.rules import Language, languages
+
+# The identifier's names for languages that spaCy names otherwise, or that it often takes for a neighbour.
+_ALIASES = {"no": "nb", "nn": "nb", "bs": "hr"}
+# Lists of single words say little. Another language must be this much likelier than one with own rules.
+_LOG_ODDS_FOR_OTHERS = 15.0
+
+
+def detect_language(texts: Iterable[str]) -> Language:
+    """The language of all `texts` together."""
+    sample = " ".join(sorted(texts)).lower()[:20_000]
+    scores = dict(_identifier().rank(sample))
+    best = max(scores, key=scores.__getitem__)
+    best_known = max((code for code, known in languages().items() if known.has_own_rules), key=scores.__getitem__)
+    code = _ALIASES.get(best, best) if scores[best] - scores[best_known] > _LOG_ODDS_FOR_OTHERS else best_known
+    if code not in languages():
+        raise DataError(
+            f"The wording seems to be in the language {code!r}, for which spaCy has no pipeline. Give an "
+            f"English translation with --items, or set --language to one of {', '.join(languages())}."
+        )
+    return languages()[code]
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE)

@@ -1,0 +1,169 @@
+"""Which words of a parsed text are negated.
+
+A negator lands on the word that carries the meaning: it passes through light words ("couldn't seem to
+feel") to their complement, and spreads over "or" and "nor" but not "but". The dependency labels are those
+of spaCy's English, German and Universal Dependencies pipelines.
+"""
+
+from typing import TYPE_CHECKING
+
+from psyloom.language.parsing import is_content, is_negator, lemma
+from psyloom.language.rules import Language
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Token
+
+_OBJECTS = {"dobj", "obj", "oa"}
+_COMPLEMENTS = _OBJECTS | {"acomp", "attr", "oprd", "xcomp", "ccomp", "pd", "oc"}
+_PREPOSITION_OBJECTS = {"pobj", "pcomp", "nk"}
+_ADVERBIALS = {"advmod", "prt", "prep", "mo", "obl"}
+_RELATIVE_CLAUSES = {"relcl", "acl", "acl:relcl", "rc"}
+_SUBJECTS = {"nsubj", "nsubjpass", "nsubj:pass", "sb"}
+_ADJECTIVES = {"amod", "nk"}
+_VERBS = {"VERB", "AUX"}
+# Deeper than any real scope, and it keeps a runaway list from exhausting the stack.
+_DEEPEST_SCOPE = 50
+
+
+def negated_tokens(doc: "Doc", language: Language) -> set[int]:
+    """The positions of the negated tokens. Two negators cancel, where the language works that way."""
+    negated: set[int] = set()
+    for token in doc:
+        scope = {word.i for start in _starts(token, language) for word in _scope(start, language, 0)}
+        negated = negated | scope if language.negative_concord else negated ^ scope
+    return negated
+
+
+def _starts(cue: "Token", language: Language) -> list["Token"]:
+    """Where the negation enters the tree, if `cue` is a negator."""
+    if lemma(cue) in language.negative_predicates:
+        return _complements(cue, language) or _adverbials(cue, language)
+    if not is_negator(cue, language) or cue.pos_ == "INTJ":
+        return []
+    following = cue.nbor() if cue.i + 1 < len(cue.doc) else cue
+    # "Not all dogs bark" denies neither, but "I am not all alone" does.
+    if following.lower_ in language.negation_stoppers and following.dep_ not in _OBJECTS | {"advmod"}:
+        return []
+    if following.lower_ == "only":
+        return []
+    if cue.pos_ in ("ADP", "SCONJ") and (objects := _children(cue, _PREPOSITION_OBJECTS)):
+        return objects
+    if cue.lower_ in language.negative_pronouns and (described := _described(cue)):
+        return described
+    if language.negates_next_word and following.pos_ in ("ADV", "ADJ") and is_content(following, language):
+        return [following]
+    is_contrast = cue.i > cue.head.i + 1 and cue.nbor(-1).text == ","  # "helps me, not others"
+    if is_contrast and following.pos_ not in _VERBS:
+        return [following if following.head == cue.head or following.head.i < cue.i else following.head]
+    # In "no longer" and "no one" the negator hangs on a function word, and belongs to what that modifies.
+    start = cue.head
+    while start.head != start and not (is_content(start, language) or _is_light(start, language)):
+        start = start.head
+    return [start]
+
+
+def _described(pronoun: "Token") -> list["Token"]:
+    """What there is none of: "nothing good", "nothing to hope for"."""
+    clauses = _children(pronoun, _RELATIVE_CLAUSES | _ADJECTIVES)
+    # The parser often hangs that infinitive on the verb instead.
+    infinitives = [
+        clause
+        for clause in _children(pronoun.head, {"advcl"})
+        if clause.i > pronoun.i and any(child.tag_ == "TO" for child in clause.children)
+    ]
+    return clauses or infinitives
+
+
+def _scope(word: "Token", language: Language, depth: int) -> list["Token"]:
+    if depth > _DEEPEST_SCOPE:
+        return []
+    passed_to = []
+    if _is_light(word, language):
+        passed_to = _complements(word, language) or _adverbials(word, language)
+    elif not is_content(word, language):  # "not much to be proud of"
+        passed_to = _children(word, _RELATIVE_CLAUSES)
+    inside = [] if passed_to else [word]
+    if word.pos_ in ("NOUN", "PROPN"):
+        inside += [child for child in _children(word, _ADJECTIVES) if child.pos_ in ("ADJ", "VERB")]
+    if not passed_to:
+        inside += _children(word, {"prt"})  # "not calm down" is one idea
+        passed_to = [
+            thing
+            for thing in _children(word, _OBJECTS)
+            if any(child.lower_ in language.any_words for child in thing.children)
+        ]
+    for further in passed_to + _shared_conjuncts(word, language):
+        inside += _scope(further, language, depth + 1)
+    return inside
+
+
+def _is_light(word: "Token", language: Language) -> bool:
+    return word.pos_ == "AUX" or (word.pos_ != "NOUN" and lemma(word) in language.light_words)
+
+
+def _complements(word: "Token", language: Language) -> list["Token"]:
+    """At most one: "not wise to tell" denies that it is wise, and says nothing of telling."""
+    complements = [
+        child
+        for child in _children(word, _COMPLEMENTS)
+        if is_content(child, language) or _is_light(child, language) or _children(child, _RELATIVE_CLAUSES)
+    ]
+    return sorted(complements, key=lambda child: child.pos_ != "ADJ")[:1]
+
+
+def _adverbials(word: "Token", language: Language) -> list["Token"]:
+    """What stands in for a missing complement: "not feel well", "not be in control"."""
+    takes_phrase = word.pos_ != "VERB" or lemma(word) in ("be", "get", "feel")
+    for child in word.rights:
+        if child.dep_ in _ADVERBIALS:
+            if child.pos_ != "NOUN" and is_content(child, language):
+                return [child]
+            if takes_phrase and (objects := _children(child, _PREPOSITION_OBJECTS)):
+                return objects
+    return []
+
+
+def _shared_conjuncts(word: "Token", language: Language) -> list["Token"]:
+    shared = []
+    for conjunct in _conjuncts(word):
+        joiner = _joiner(word, conjunct)
+        if joiner is None or any(
+            is_negator(child, language) and child.pos_ != "CCONJ" for child in conjunct.children
+        ):
+            continue
+        is_clause = bool(_children(conjunct, _SUBJECTS))
+        is_bare = conjunct.pos_ not in _VERBS and conjunct.i - joiner.i <= 1
+        if (
+            joiner.lower_ in language.nor_words
+            or (joiner.lower_ in language.or_words and not is_clause)
+            or (joiner.lower_ in language.and_words and is_bare and not is_clause)
+        ):
+            shared.append(conjunct)
+    return shared
+
+
+def _conjuncts(word: "Token") -> list["Token"]:
+    through_conjunction = [last for joiner in _children(word, {"cd"}) for last in _children(joiner, {"cj"})]
+    return _children(word, {"conj", "cj"}) + through_conjunction
+
+
+def _joiner(word: "Token", conjunct: "Token") -> "Token | None":
+    """The conjunction before `conjunct`. In "sad, tired or lonely" the last one speaks for the commas."""
+    for _ in range(_DEEPEST_SCOPE):
+        joiners = [
+            child
+            for child in (*word.children, *conjunct.children)
+            if child.dep_ in ("cc", "cd") and word.i < child.i
+        ]
+        before = [joiner for joiner in joiners if joiner.i < conjunct.i]
+        if joiners:
+            return max(before, key=lambda joiner: joiner.i) if before else joiners[0]
+        later = _conjuncts(conjunct)
+        if not later:
+            break
+        word, conjunct = conjunct, later[0]
+    return None
+
+
+def _children(word: "Token", labels: set[str]) -> list["Token"]:
+    return [child for child in word.children if child.dep_ in labels]

@@ -1,0 +1,45 @@
+"""Load a spaCy pipeline: a folder that the user names, an installed one, or one from the cache."""
+
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from psyloom.downloads import cached_pipeline, fetch_pipeline
+from psyloom.errors import ModelUnavailableError
+from psyloom.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from spacy.language import Language as Pipeline
+
+
+def pipeline_status(name: str) -> str:
+    """'installed', 'cached' or 'not fetched'."""
+    if name.isidentifier() and find_spec(name):
+        return "installed"
+    return "cached" if cached_pipeline(name).is_dir() else "not fetched"
+
+
+def load_pipeline(name: str, *, progress: Progress = silent) -> "Pipeline":
+    """`name` is a pipeline's name or its folder. A pipeline that is absent is fetched, and announced."""
+    if Path(name).is_dir() or pipeline_status(name) == "installed":
+        return _load(name)
+    return _load(str(fetch_pipeline(name, progress=progress)))
+
+
+@lru_cache(maxsize=2)
+def _load(source: str) -> "Pipeline":
+    import spacy
+
+    try:
+        pipeline = spacy.load(source, exclude=["ner"])
+    except (OSError, ValueError, ImportError) as reason:
+        raise ModelUnavailableError(
+            f"The spaCy pipeline at {source} cannot be loaded: {reason} If the folder is in psyloom's cache "
+            "and is damaged, delete it, and it will be fetched again."
+        ) from reason
+    if "parser" not in pipeline.pipe_names:
+        raise ModelUnavailableError(
+            f"The spaCy pipeline at {source} has no dependency parser. Name one that has with --pipeline."
+        )
+    return pipeline
