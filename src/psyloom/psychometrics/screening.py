@@ -10,6 +10,7 @@ from psyloom.errors import DataError
 from psyloom.prose import counted, listed
 from psyloom.psychometrics.arrays import Floats
 from psyloom.psychometrics.moments import Moments, pairwise_moments
+from psyloom.stats.matrices import refuse_correlation_matrix
 
 FEWEST_ITEMS = 3
 FEWEST_ANSWERS = 30
@@ -71,13 +72,7 @@ def _as_numbers(responses: pd.DataFrame) -> Floats:
 
 def _check_shape(values: Floats) -> None:
     people, items = values.shape
-    if people == items and np.allclose(values.diagonal(), 1) and np.nanmax(np.abs(values)) <= 1.001:
-        mirrored = np.isclose(values, values.T, atol=0.011) | np.isnan(values + values.T)
-        if mirrored.all():
-            raise DataError(
-                "These numbers form a correlation matrix, not responses. "
-                "Give the raw answers, with one row per person and one column per item."
-            )
+    refuse_correlation_matrix(values)
     if people < FEWEST_ANSWERS:
         raise DataError(
             f"There {'is' if people == 1 else 'are'} only {counted(people, 'respondent')}, and "

@@ -1,0 +1,156 @@
+"""Look over a survey file: its rows, the role of each column, and its blocks of items."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from psyloom import limits
+from psyloom.errors import DataError
+from psyloom.prose import counted, listed, shortened
+from psyloom.readers.answers import Answers, read_answers
+from psyloom.readers.blocks import FEWEST_IN_BLOCK, Block, find_blocks
+from psyloom.readers.cells import folded, to_numbers
+from psyloom.readers.entries import Entry
+from psyloom.readers.files import FilePath, read_table
+from psyloom.readers.item_files import ItemFile, ItemSource, read_items
+from psyloom.readers.matching import match_entries, refuse_unmatched
+from psyloom.readers.roles import Role, assign_roles, family, is_sentence
+from psyloom.readers.selection import reference
+from psyloom.readers.table import Declared, Table
+from psyloom.readers.wording import clean_wording
+from psyloom.stats.matrices import refuse_correlation_matrix
+
+_PREVIEW_MARKS = {
+    "status": {"1", "1 0", "2", "2 0", "survey preview", "survey test"},
+    "distributionchannel": {"preview", "test"},
+}
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a file holds, before any items are chosen."""
+
+    table: Table
+    places: pd.Series = field(repr=False)  # of each row among the file's data rows, from 1
+    columns: list[Answers] = field(repr=False)
+    roles: dict[Answers, Role] = field(repr=False)
+    blocks: list[Block] = field(repr=False)  # those large enough to be a questionnaire
+    item_file: ItemFile | None
+    entries: dict[Answers, Entry] = field(repr=False)
+    unmatched: list[Entry] = field(repr=False)
+    inputs: tuple[Path, ...]
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.table.frame.columns)
+
+    def option_for(self, block: Block) -> str:
+        """The value of --columns that chooses a block."""
+        first, last = (reference(column.position - 1, self.names) for column in (block.columns[0], block.columns[-1]))
+        inside = self.columns[block.columns[0].position - 1 : block.columns[-1].position]
+        if all(column in block.columns or column in self.roles for column in inside):
+            return f"{first}:{last}"
+        return ",".join(reference(column.position - 1, self.names) for column in block.columns)
+
+    def describe_blocks(self) -> pd.DataFrame:
+        rows = [
+            (self.option_for(block), len(block), int(block.people.sum()), _scale_of(block), wording_of(block.columns)[0])
+            for block in self.blocks
+        ]
+        return pd.DataFrame(rows, columns=["columns", "items", "people", "scale", "first_item"])
+
+
+def look_over(
+    responses: FilePath | pd.DataFrame,
+    items: ItemSource | None,
+    sheet: str | None,
+    missing: Sequence[str],
+    orders: Sequence[str],
+) -> Contents:
+    table = Table.from_frame(responses) if isinstance(responses, pd.DataFrame) else read_table(responses, sheet=sheet)
+    limits.check_respondents(len(table.frame))
+    _refuse_other_than_responses(table)
+    table, places = _without_previews(table)
+    names = list(table.frame.columns)
+
+    item_file = None if items is None else read_items(items)
+    matched, unmatched = match_entries(item_file, names, table.source) if item_file else ({}, [])
+    if item_file and not matched:
+        refuse_unmatched(item_file, unmatched, names, table.source)
+    declared = list(table.declared)
+    for place, entry in matched.items():
+        declared[place] = declared[place].overridden_by(_described(entry, item_file, matched, table))
+
+    columns = read_answers(table.frame, declared, missing, orders)
+    roles = assign_roles(columns)
+    entries = {columns[place]: entry for place, entry in sorted(matched.items())}
+    blocks = [block for block in find_blocks(columns, roles) if len(block) >= FEWEST_IN_BLOCK]
+    inputs = tuple(Path(source) for source in (responses, items) if isinstance(source, str | Path))
+    return Contents(table, places, columns, roles, blocks, item_file, entries, unmatched, inputs)
+
+
+def wording_of(columns: Sequence[Answers]) -> list[str]:
+    """The clean wording of each column, from its label or else from its header. Empty where there is none."""
+    in_headers = sum(is_sentence(column.name) for column in columns) >= len(columns) / 2
+    texts = [column.declared.wording or (column.name if in_headers else "") for column in columns]
+    for column, text in zip(columns, texts, strict=True):
+        limits.check_text(shortened(column.name, 40), text)
+    return clean_wording(texts, ["" if is_sentence(column.name) else column.name for column in columns])
+
+
+def _described(entry: Entry, item_file: ItemFile | None, matched: dict[int, Entry], table: Table) -> Declared:
+    if item_file is None or item_file.codebook is None:
+        return entry.declared
+    kin = [place for place, other in matched.items() if family(other.name) == family(entry.name)][:10]
+    cells = pd.Series(pd.unique(table.frame.iloc[:2_000, kin].to_numpy(dtype=object).ravel()), dtype=object)
+    return item_file.codebook.describe(entry, set(to_numbers(cells).dropna()))
+
+
+def _scale_of(block: Block) -> str:
+    if block.kind == "measure":
+        return "continuous"
+    if block.kind == "numbers":
+        low, high = block.columns[0].declared_range() or (min(block.categories), max(block.categories))
+        return f"{low:g} to {high:g}"
+    return f"{len(block.categories)} worded answers"
+
+
+def _refuse_other_than_responses(table: Table) -> None:
+    frame = table.frame
+    if frame.empty:
+        raise DataError(
+            f"{table.source} has no respondents: it is empty below the header. Check that the export "
+            "includes the answers."
+        )
+    headers = {folded(name) for name in frame.columns}
+    if {"field type", "field label"} <= headers or ({"item", "text"} <= headers and len(headers) < 8):
+        raise DataError(
+            f"{table.source} describes items, and holds no responses. Give the file of responses first, "
+            "and this one with --items."
+        )
+    if 0 <= frame.shape[1] - len(frame) <= 3 and len(frame) <= limits.MAX_ITEMS:
+        square = frame.iloc[:, -len(frame) :].astype(object).to_numpy().ravel()
+        refuse_correlation_matrix(to_numbers(pd.Series(square)).to_numpy().reshape(len(frame), -1))
+
+
+def _without_previews(table: Table) -> tuple[Table, pd.Series]:
+    """Qualtrics keeps the researcher's own trial runs among the responses."""
+    frame = table.frame
+    places = pd.Series(np.arange(1, len(frame) + 1), index=frame.index, name="id")
+    names = [folded(name).replace(" ", "") for name in frame.columns]
+    is_qualtrics = bool({"responseid", "distributionchannel", "recordeddate"} & set(names))
+    is_preview = np.zeros(len(frame), dtype=bool)
+    for name, (_, cells) in zip(names, frame.items(), strict=True):
+        if is_qualtrics and name in _PREVIEW_MARKS and (name != "status" or "startdate" in names):
+            marks = [cell for cell in cells.dropna().unique() if folded(cell) in _PREVIEW_MARKS[name]]
+            is_preview |= cells.isin(marks).to_numpy()
+    if is_preview.all():
+        raise DataError(f"Every row of {table.source} is a preview or a test. Export the real responses.")
+    if not is_preview.any():
+        return table, places
+    rows = frame.index[is_preview]
+    note = f"Left out {counted(len(rows), 'preview or test response')} (row {listed(rows, most=5)})."
+    return replace(table, frame=frame[~is_preview], notes=(*table.notes, note)), places[~is_preview]

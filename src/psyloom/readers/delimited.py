@@ -1,0 +1,126 @@
+"""Turn CSV and TSV text into a grid of cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import islice
+
+import charset_normalizer
+import pandas as pd
+
+from psyloom import limits
+from psyloom.errors import DataError
+from psyloom.readers.layout import MOST_ROWS_ABOVE_DATA
+
+# Left to choose among all code pages, the detector mistakes Windows-1252 for its neighbours.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_SEPARATORS = "\t;|,"
+_SAMPLE_ROWS = 300
+
+
+def decode(content: bytes, source: str) -> str:
+    match = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    text = "" if match is None else str(match).lstrip("\ufeff").rstrip("\x1a")
+    if match is None or "\x00" in text:
+        raise DataError(
+            f"{source} is not text in UTF-8, UTF-16 or Windows-1252, or it is damaged. Save it again as "
+            "'CSV UTF-8', or give it the ending of its real format (.xlsx, .sav, .dta, .parquet)."
+        )
+    return text
+
+
+def parse_grid(text: str, source: str) -> pd.DataFrame:
+    """All rows as text, indexed by their number in the file. Columns are categorical, which saves memory."""
+    if hint := re.match(r'"?sep=(.)"?(?=[\r\n])', text, re.IGNORECASE):  # Excel's own line
+        separator, text = hint[1], text[hint.end() :]
+    else:
+        separator = max(_SEPARATORS, key=lambda candidate: _regularity(_sample(text, candidate, source)))
+        if _regularity(_sample(text, separator, source))[0] < 0.5 < _regularity(_sample(text, " ", source))[0]:
+            separator = " "
+    sample = _sample(text, separator, source)
+    if not sample:
+        raise DataError(f"{source} is empty. Check that the export finished, and that this is the right file.")
+    try:
+        grid = pd.read_csv(
+            io.BytesIO(text.encode()),
+            sep=separator,
+            header=None,
+            names=range(max(map(len, sample))),
+            dtype="category",
+            keep_default_na=False,
+            na_values=[""],
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            nrows=limits.MAX_RESPONDENTS + MOST_ROWS_ABOVE_DATA + 1,
+        )
+    except pd.errors.ParserError as reason:
+        raise DataError(
+            f"{source} has a broken row ({str(reason).split('C error: ')[-1].strip()}). Look there for an "
+            "unclosed quotation mark or a stray separator. If the file was cut short, export it again."
+        ) from reason
+    limits.check_respondents(len(grid) - MOST_ROWS_ABOVE_DATA)
+    _refuse_truncated(text, separator, sample, len(grid), source)
+    if _has_unnamed_row_names(sample):
+        grid = _shift_header(grid)
+    return grid.set_axis(grid.index + 1)
+
+
+def _sample(text: str, separator: str, source: str) -> list[list[str]]:
+    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_TEXT_CHARACTERS))
+    start = io.StringIO(text[: 4 * limits.MAX_TEXT_CHARACTERS], newline="")
+    try:
+        rows = islice(csv.reader(start, delimiter=separator, skipinitialspace=True), _SAMPLE_ROWS)
+        return [row for row in rows if row]
+    except csv.Error as reason:
+        raise DataError(
+            f"A cell of {source} is longer than the limit of {limits.MAX_TEXT_CHARACTERS:,} characters. "
+            "Look for an unclosed quotation mark, or shorten the text."
+        ) from reason
+
+
+def _regularity(rows: list[list[str]]) -> tuple[float, int]:
+    """The right separator splits most rows, and splits them into the same number of cells."""
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return 0.0, 0
+    width, count = widths.most_common(1)[0]
+    return (widths.total() + count) / (2 * len(rows)), width
+
+
+def _refuse_truncated(text: str, separator: str, sample: list[list[str]], rows: int, source: str) -> None:
+    """A file that stops in the middle of a row has probably lost the rows after it."""
+    if text.endswith(("\n", "\r")) or len(sample) < 3:
+        return
+    last_line = text[max(text.rfind("\n"), text.rfind("\r")) + 1 :]
+    cells = len(next(csv.reader([last_line], delimiter=separator, skipinitialspace=True)))
+    width = Counter(map(len, sample)).most_common(1)[0][0]
+    rows_are_padded = all(len(row) >= width for row in sample[len(sample) // 2 : -1])
+    is_footnote = cells == 1 and " " in last_line
+    if rows_are_padded and cells < width and not is_footnote and last_line.count('"') % 2 == 0:
+        raise DataError(
+            f"{source} seems to be cut short: its last row ({rows:,}) stops after {cells} of {width} cells. "
+            "Download or export it again, or delete that row if nothing else is missing."
+        )
+
+
+def _has_unnamed_row_names(sample: list[list[str]]) -> bool:
+    """R's write.table starts each row with its name, and gives that column no header."""
+    header, *rows = sample
+    return (
+        len(rows) > 1
+        and len(header) > 1
+        and all(len(row) == len(header) + 1 for row in rows)
+        and any(row[-1] for row in rows)
+        and len({row[0] for row in rows}) == len(rows)
+    )
+
+
+def _shift_header(grid: pd.DataFrame) -> pd.DataFrame:
+    top = int(grid.notna().any(axis=1).argmax())
+    names = [None, *grid.iloc[top, :-1]]
+    for position, name in enumerate(names):
+        column = grid[position].astype(object)
+        column.iloc[top] = name
+        grid[position] = column.astype("category")
+    return grid

@@ -1,0 +1,195 @@
+"""Read a table from any supported file. All analyses share this."""
+
+import gzip
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+import pandas as pd
+
+from psyloom import limits
+from psyloom.errors import DataError, PsyloomError, SettingError
+from psyloom.prose import listed
+from psyloom.readers.delimited import decode, parse_grid
+from psyloom.readers.layout import table_from_grid
+from psyloom.readers.table import Declared, Table
+
+FilePath = str | PathLike[str]
+
+_FORMAT_OF_SUFFIX = dict.fromkeys([".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"], "Excel") | {
+    ".sav": "SPSS",
+    ".zsav": "SPSS",
+    ".dta": "Stata",
+    ".parquet": "Parquet",
+}
+# How files start, for telling the user what a mislabelled one really is.
+_SIGNATURES = {
+    b"PK\x03\x04": "an Excel workbook (.xlsx) or a zip archive",
+    b"\xd0\xcf\x11\xe0": "an old Excel workbook (.xls) or a password-protected Office file",
+    b"$FL": "an SPSS file (.sav)",
+    b"<stata_dta>": "a Stata file (.dta)",
+    b"PAR1\x15": "a Parquet file (.parquet)",
+    b"\x1f\x8b": "compressed with gzip (.gz)",
+    b"%PDF": "a PDF document",
+    b"<!DOCTYPE": "a web page",
+    b"<html": "a web page",
+}
+_BYTES_PER_CELL = 8
+
+
+def read_table(path: FilePath, *, sheet: str | None = None) -> Table:
+    """Read CSV or TSV (also gzipped), Excel, SPSS, Stata or Parquet. The file's ending tells which."""
+    path = Path(path)
+    kind = file_format(path)
+    if sheet is not None and kind != "Excel":
+        raise SettingError(f"--sheet is for Excel workbooks, and {path.name} is not one. Leave it out.")
+    if kind == "text":
+        table = table_from_grid(parse_grid(read_text(path), path.name), path.name)
+    elif kind == "Excel":
+        table = _choose_sheet(read_sheets(path), sheet, path.name)
+    else:
+        with _explained(path):
+            table = _read_parquet(path) if kind == "Parquet" else _read_labelled(path)
+    limits.check_respondents(len(table.frame))
+    return table
+
+
+def file_format(path: Path) -> str:
+    return _FORMAT_OF_SUFFIX.get(path.suffix.lower(), "text")
+
+
+def read_text(path: Path) -> str:
+    with _explained(path):
+        if path.suffix.lower() != ".gz":
+            content = path.read_bytes()
+        else:
+            with gzip.open(path) as stream:  # measured first, so that a refusal costs no memory
+                _check_size(path, stream.seek(limits.MAX_FILE_BYTES + 1))
+            content = gzip.decompress(path.read_bytes())
+    if looks_like := _identify(content):
+        raise DataError(
+            f"{path.name} is named like a text file, but it is {looks_like}. "
+            "Give it its real ending, or save the data as CSV."
+        )
+    return decode(content, path.name)
+
+
+def read_sheets(path: Path) -> dict[str, pd.DataFrame]:
+    """The grid of each sheet that holds anything, indexed by row number."""
+    with _explained(path):
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                _check_size(path, sum(member.file_size for member in archive.infolist()))
+        sheets = pd.read_excel(
+            path, sheet_name=None, header=None, dtype=object, engine="calamine", keep_default_na=False, na_values=[""]
+        )
+    return {str(name): grid.set_axis(grid.index + 1) for name, grid in sheets.items() if grid.notna().any(axis=None)}
+
+
+def _choose_sheet(sheets: dict[str, pd.DataFrame], wanted: str | None, source: str) -> Table:
+    if not sheets:
+        raise DataError(f"{source} is empty. Check that the export finished, and that this is the right file.")
+    choices = listed((f'--sheet "{name}"' for name in sheets), most=20, last="or")
+    if wanted is not None:
+        named = [name for name in sheets if name.strip().casefold() == wanted.strip().casefold()]
+        if not named:
+            raise SettingError(f"{source} has no sheet named {wanted!r} with anything in it. Use {choices}.")
+        return table_from_grid(sheets[named[0]], source)
+    cells = pd.Series({name: grid.count().sum() for name, grid in sheets.items()}).nlargest(2)
+    # Notes and codebooks are small. A second sheet of some size may be other data.
+    if len(cells) > 1 and cells.iloc[1] > min(cells.iloc[0] / 5, 1_000):
+        raise DataError(f"{source} has several sheets that could hold the data. Choose one with {choices}.")
+    table = table_from_grid(sheets[cells.index[0]], source)
+    note = [f"Of the sheets in {source}, only the largest, {cells.index[0]!r}, was read."] * (len(sheets) > 1)
+    return replace(table, notes=(*note, *table.notes))
+
+
+def _read_labelled(path: Path) -> Table:
+    import pyreadstat
+
+    def read(**options: bool) -> tuple[pd.DataFrame, "pyreadstat.metadata_container"]:
+        if file_format(path) == "SPSS":
+            return pyreadstat.read_sav(path, user_missing=True, **options)
+        return pyreadstat.read_dta(path, **options)
+
+    _, about = read(metadataonly=True)
+    _check_shape(path, about.number_rows or 0, about.number_columns or 0)
+    frame, about = read()
+    declared = tuple(
+        Declared(
+            wording=about.column_names_to_labels.get(name) or "",
+            value_labels={
+                float(code): label
+                for code, label in about.variable_value_labels.get(name, {}).items()
+                if not isinstance(code, str) or code.lstrip("-").isdecimal()
+            },
+            missing=tuple(
+                (float(span["lo"]), float(span["hi"]))
+                for span in about.missing_ranges.get(name, [])
+                if not isinstance(span["lo"], str) or span["lo"].lstrip("-").isdecimal()
+            ),
+        )
+        for name in frame.columns
+    )
+    return Table(frame.set_axis(frame.index + 1), declared, path.name)
+
+
+def _read_parquet(path: Path) -> Table:
+    import pyarrow.parquet
+
+    about = pyarrow.parquet.read_metadata(path)
+    _check_shape(path, about.num_rows, about.num_columns)
+    _check_size(path, sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups)))
+    frame = pd.read_parquet(path)
+    frame = frame.reset_index(drop=frame.index.names == [None])
+    return Table.from_frame(frame.set_axis(frame.index + 1), path.name)
+
+
+def _check_shape(path: Path, rows: int, columns: int) -> None:
+    limits.check_respondents(rows)
+    _check_size(path, rows * columns * _BYTES_PER_CELL)
+
+
+def _check_size(path: Path, size: int) -> None:
+    if size > limits.MAX_FILE_BYTES:
+        raise DataError(
+            f"{path.name} is larger than the limit of {limits.MAX_FILE_BYTES / 1024**3:g} GB when unpacked. "
+            "Save only the columns that you need, or a random sample of the rows."
+        )
+
+
+def _identify(content: bytes) -> str | None:
+    if b"ENCRYPTEDSAV" in content[:64]:
+        return "a password-protected SPSS file"
+    return next((kind for start, kind in _SIGNATURES.items() if content.startswith(start)), None)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    """Check the file, and turn whatever a parsing library raises into one message."""
+    if not path.is_file():
+        problem = "is a folder, not a file" if path.is_dir() else "does not exist"
+        raise DataError(f"{path} {problem}. Check the name and the folder that you are in.")
+    if not path.stat().st_size:
+        raise DataError(f"{path.name} is empty. Check that the export finished, and that this is the right file.")
+    _check_size(path, path.stat().st_size)
+    try:
+        yield
+    except (PsyloomError, MemoryError):
+        raise
+    except PermissionError as reason:
+        raise DataError(f"{path} may not be read. Close it in other programs, or check its permissions.") from reason
+    except (EOFError, zlib.error) as reason:
+        raise DataError(f"{path.name} is cut short or damaged. Download or export it again.") from reason
+    except Exception as reason:  # each library has exceptions of its own, with no common base
+        with path.open("rb") as stream:
+            looks_like = _identify(stream.read(64))
+        raise DataError(
+            f"{path.name} cannot be read as a {path.suffix} file ({str(reason).strip()[:120]}). "
+            f"{f'It starts like {looks_like}. ' if looks_like else ''}It may be cut short, protected by a "
+            "password, or have the wrong ending. Export it again without a password, or correct the ending."
+        ) from reason

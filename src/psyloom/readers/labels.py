@@ -1,0 +1,85 @@
+"""Put worded answers in order: by their numbers, or by a known response scale. Never by the alphabet."""
+
+import re
+import tomllib
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from psyloom.errors import SettingError
+from psyloom.readers.cells import folded
+
+_LEADING_NUMBER = re.compile(r"[(\[]?([-+]?\d{1,2})(?:[)\]]|\s*[-–—=:.,]|\s+(?=[A-Z(]))\s*(?![\s\d])(.+)", re.DOTALL)
+_TRAILING_NUMBER = re.compile(r"(\D+?)\s*[\s(\[=]([-+]?\d{1,2})[)\]]?")
+_GLOSS = re.compile(r"\([^()]*\)")
+
+
+@dataclass(frozen=True, eq=False)
+class ResponseScale:
+    name: str
+    steps: Mapping[str, int]  # folded label: position, from 0
+    first_code: int | None = None
+
+    def step(self, label: str) -> int | None:
+        """A gloss in brackets, as in "Often (once a week)", is ignored."""
+        return self.steps.get(folded(label), self.steps.get(folded(_GLOSS.sub("", label))))
+
+    def orders(self, labels: Collection[str]) -> bool:
+        """Whether each label has a step of its own."""
+        steps = {folded(label): self.step(label) for label in labels}
+        return None not in steps.values() and len(set(steps.values())) == len(steps)
+
+
+@cache
+def _table() -> dict[str, Any]:
+    return tomllib.loads(files("psyloom.readers").joinpath("data/response_scales.toml").read_text("utf-8"))
+
+
+@cache
+def known_scales() -> tuple[ResponseScale, ...]:
+    return tuple(
+        ResponseScale(
+            entry["name"],
+            {folded(label): step for step, labels in enumerate(entry["steps"]) for label in labels.split("|")},
+            entry.get("first_code"),
+        )
+        for entry in _table()["scales"]
+    )
+
+
+@cache
+def _non_answers() -> frozenset[str]:
+    return frozenset(folded(label) for label in _table()["non_answers"].split("|"))
+
+
+def is_non_answer(label: str) -> bool:
+    """Don't know, not applicable, prefer not to say, and their kin."""
+    numbered = split_number(label)
+    return folded(numbered[1] if numbered else label) in _non_answers()
+
+
+def split_number(label: str) -> tuple[float, str] | None:
+    """The code and the words of "2 - Often" or "Often (2)". A range such as "1-2 days" has no code."""
+    if match := _LEADING_NUMBER.fullmatch(label):
+        return float(match[1]), match[2]
+    if match := _TRAILING_NUMBER.fullmatch(label):
+        is_marked = label.endswith((")", "]")) or any(scale.step(match[1]) is not None for scale in known_scales())
+        if is_marked:  # "More than 5" ends in a number too
+            return float(match[2]), match[1]
+    number, _, words = label.partition(" ")
+    if number.isdecimal() and any(scale.step(words) is not None for scale in known_scales()):
+        return float(number), words
+    return None
+
+
+def scale_from_order(order: str) -> ResponseScale:
+    """From "Low < Medium < High". Commas serve as well, if no label contains one."""
+    labels = [folded(label) for label in re.split(r"\s<\s" if " < " in order else "<" if "<" in order else ",", order)]
+    if len(labels) < 2 or len(set(labels)) < len(labels) or not all(labels):
+        raise SettingError(
+            f"--order needs two or more different labels from low to high, as in "
+            f'--order "Never < Sometimes < Often", but it is {order!r}.'
+        )
+    return ResponseScale(order, {label: step for step, label in enumerate(labels)}, first_code=1)

@@ -1,0 +1,137 @@
+"""Find the header and the data in a grid of cells, among titles, extra header rows and footers."""
+
+import numpy as np
+import pandas as pd
+
+from psyloom.errors import DataError
+from psyloom.prose import counted, listed
+from psyloom.readers.cells import folded, is_blank, to_numbers
+from psyloom.readers.table import Declared, Table
+
+MOST_ROWS_ABOVE_DATA = 50
+
+_ROWS_TO_LOOK_AT = 300
+_SUMMARY_ROWS = {"total", "totals", "sum", "mean", "means", "average", "sd", "median", "count", "grand total"}
+_SUMMARY_ROWS |= {"summe", "gesamt", "mittelwert", "suma", "media", "promedio", "totale", "somma"}
+
+
+def table_from_grid(grid: pd.DataFrame, source: str) -> Table:
+    filled = grid.notna()
+    for position, (_, column) in enumerate(grid.items()):  # a cell of spaces is as empty as it looks
+        if spaces := [cell for cell in column.dropna().unique() if isinstance(cell, str) and not cell.strip()]:
+            filled.iloc[:, position] &= ~column.isin(spaces)
+    rows = filled.any(axis=1)
+    grid, filled = grid[rows], filled[rows]
+    if grid.empty:
+        raise DataError(f"{source} is empty. Check that the export finished, and that this is the right file.")
+
+    top = _header_position(grid, filled)
+    notes = [f"{counted(top, 'row')} above the header of {source} {_was(top)} skipped."] if top else []
+    header = [_as_name(cell) for cell in grid.iloc[top]]
+    _refuse_missing_header(header, source)
+    body, filled = grid.iloc[top + 1 :], filled.iloc[top + 1 :]
+
+    wording = [""] * len(header)
+    if _starts_with_wording(body):
+        wording, body = [_as_name(cell) for cell in body.iloc[0]], body.iloc[1:]
+    if len(body) and any(str(cell).startswith('{"ImportId"') for cell in body.iloc[0]):  # Qualtrics
+        body = body.iloc[1:]
+
+    not_data = _repeated_headers(body, header) + _footers(body, filled)
+    if not_data:
+        notes.append(
+            f"{'Row' if len(not_data) == 1 else 'Rows'} {listed(sorted(set(not_data)))} of {source} "
+            f"{_was(len(not_data))} skipped as a repeated header, a summary or a footnote."
+        )
+        body = body.drop(index=not_data)
+    filled = filled.loc[body.index]
+    _refuse_overflow(header, wording, filled, source)
+
+    used = [position for position, name in enumerate(header) if name or filled.iloc[:, position].any()]
+    names = [header[position] or f"col{number}" for number, position in enumerate(used, 1)]
+    declared = tuple(Declared(wording[position]) for position in used)
+    return Table(body.iloc[:, used].set_axis(names, axis=1), declared, source, tuple(notes))
+
+
+def _was(count: int) -> str:
+    return "was" if count == 1 else "were"
+
+
+def _as_name(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        cell = int(cell)
+    return "" if pd.isna(cell) else " ".join(str(cell).split())
+
+
+def _header_position(grid: pd.DataFrame, filled: pd.DataFrame) -> int:
+    """The first row that is about as full as the fullest. Titles and notes fill only a cell or two."""
+    counts = filled.iloc[:MOST_ROWS_ABOVE_DATA].sum(axis=1).to_numpy()
+    top = int(np.argmax(counts >= max(0.6 * counts.max(), min(2, counts.max()))))
+    # In a narrow table a note such as "Exported, 3 May" is full enough, but the header is fuller.
+    if counts[top] <= 2 and top + 1 < len(counts) and counts[top + 1] == counts.max() > counts[top]:
+        below = grid.iloc[top + 1].dropna()
+        if below.astype(str).str.len().max() < 20 and to_numbers(below).isna().all():
+            return top + 1
+    return top
+
+
+def _refuse_missing_header(header: list[str], source: str) -> None:
+    names = pd.Series([name for name in header if not is_blank(name)], dtype=object)
+    numbers = to_numbers(names).dropna()
+    if len(numbers) > len(names) / 2 and (numbers.duplicated().any() or not numbers.is_monotonic_increasing):
+        raise DataError(
+            f"{source} has no header: its first row holds numbers, not names. "
+            "Add a first row that names each column."
+        )
+
+
+def _starts_with_wording(body: pd.DataFrame) -> bool:
+    """Whether the first row is a second header, as Qualtrics and SurveyMonkey write."""
+    sample = body.iloc[:_ROWS_TO_LOOK_AT].astype(object)
+    if len(sample) > 1 and any(str(cell).startswith('{"ImportId"') for cell in sample.iloc[1]):
+        return True
+    votes = []
+    for _, column in sample.items():
+        if len(column) < 3 or pd.isna(first := column.iloc[0]) or is_blank(first):
+            continue
+        rest = column.iloc[1:].dropna()
+        numeric = to_numbers(column.dropna()).notna()
+        if len(rest) and (numeric.iloc[1:].mean() > 0.5 or rest.nunique() <= min(12, len(rest) / 3)):
+            votes.append(not numeric.iloc[0] and not (rest == first).any())
+    first_row = sample.iloc[0].dropna() if len(sample) else pd.Series()
+    # Someone who typed "skipped" into every cell is no header.
+    return sum(votes) >= max(2, 0.8 * len(votes)) and first_row.nunique() > 0.3 * len(first_row)
+
+
+def _repeated_headers(body: pd.DataFrame, header: list[str]) -> list[int]:
+    """Left behind when exports are pasted together."""
+    named = [position for position, name in enumerate(header) if name]
+    repeats = np.ones(len(body), dtype=bool)
+    for position in named[:10]:
+        repeats &= body.iloc[:, position].isin([header[position]]).to_numpy()
+    return list(body.index[repeats]) if len(named) > 1 else []
+
+
+def _footers(body: pd.DataFrame, filled: pd.DataFrame) -> list[int]:
+    footers = []
+    for row in body.index[:-6:-1]:
+        cells = body.loc[row][filled.loc[row]]
+        is_summary = folded(cells.iloc[0]) in _SUMMARY_ROWS
+        is_note = len(cells) == 1 < body.shape[1] and " " in str(cells.iloc[0]).strip() and filled.loc[row].iloc[0]
+        if not (is_summary or is_note):
+            break
+        footers.append(row)
+    return footers
+
+
+def _refuse_overflow(header: list[str], wording: list[str], filled: pd.DataFrame, source: str) -> None:
+    """A few rows that run past the header have a stray separator, and their answers have slid along."""
+    width = max(position for position, name in enumerate(header) if name or wording[position]) + 1
+    if width < len(header):
+        past = filled.iloc[:, width]
+        if 0 < past.sum() < len(past) / 2:
+            raise DataError(
+                f"Row {past.idxmax()} of {source} has more cells than the header, so its answers may be in "
+                "the wrong columns. Put quotation marks around text that contains the separator, or give "
+                "the extra column a name."
+            )

@@ -1,0 +1,73 @@
+"""Find columns by what the user typed: names, patterns, ranges and positions."""
+
+import difflib
+import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from psyloom.errors import SettingError
+from psyloom.prose import listed, shortened
+
+
+class Selection(NamedTuple):
+    places: list[int]  # from 0, in the file's order
+    named: set[int]  # those asked for one by one, not through a pattern or a range
+
+
+def select_columns(wanted: str | Sequence[str], names: Sequence[str]) -> Selection:
+    """Resolve comma-separated names, globs and first:last ranges. col7, or 7, is the seventh column."""
+    if isinstance(wanted, str):
+        wanted = [wanted] if _matches(wanted, names) else wanted.split(",")
+    places: set[int] = set()
+    named: set[int] = set()
+    for part in filter(None, (str(part).strip() for part in wanted)):
+        if _matches(part, names) or not re.search(r"[*?:]", part):
+            named.add(find_column(part, names, "--columns"))
+        elif part.count(":") == 1 and not re.search(r"[*?]", part):
+            first, last = (find_column(end.strip(), names, "--columns") for end in part.split(":"))
+            if first > last:
+                raise SettingError(f"In --columns {part}, the first column comes after the last. Swap them.")
+            places.update(range(first, last + 1))
+        else:
+            pattern = part.casefold().replace("[", "[[]")
+            found = [place for place, name in enumerate(names) if fnmatchcase(name.casefold(), pattern)]
+            if not found:
+                raise SettingError(f"--columns {part} matches no column. {_suggestion(part, names)}")
+            places.update(found)
+    if not places | named:
+        raise SettingError("--columns names no column. Give names, patterns such as Q*, or first:last.")
+    return Selection(sorted(places | named), named)
+
+
+def find_column(name: str, names: Sequence[str], option: str) -> int:
+    found = _matches(name, names)
+    if len(found) > 1:
+        positions = listed((f"col{place + 1}" for place in found), last="or")
+        raise SettingError(f"{len(found)} columns are named {name}. For {option}, say which: {positions}.")
+    if found:
+        return found[0]
+    if (position := re.fullmatch(r"(?:col)?(\d{1,6})", name.lower())) and 1 <= int(position[1]) <= len(names):
+        return int(position[1]) - 1
+    raise SettingError(f"{option} asks for {name!r}, but no column has that name. {_suggestion(name, names)}")
+
+
+def reference(place: int, names: Sequence[str]) -> str:
+    """The shortest safe way to name a column on the command line."""
+    name = names[place]
+    is_safe = re.fullmatch(r"[^\W\d][\w.]{0,23}", name) and len(_matches(name, names)) == 1
+    return name if is_safe else f"col{place + 1}"
+
+
+def _matches(name: str, names: Sequence[str]) -> list[int]:
+    name = " ".join(name.split())
+    return [place for place, other in enumerate(names) if other == name] or [
+        place for place, other in enumerate(names) if other.casefold() == name.casefold()
+    ]
+
+
+def _suggestion(name: str, names: Sequence[str]) -> str:
+    close = difflib.get_close_matches(name, names, n=3)
+    if close:
+        return f"Did you mean {listed((shortened(other, 40) for other in close), last='or')}?"
+    return f"The columns are {listed(shortened(other, 30) for other in names)}. `psyloom inspect` shows them all."

@@ -1,0 +1,230 @@
+"""From a survey file as it comes to clean responses and the wording of their items."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from psyloom.errors import DataError, SettingError
+from psyloom.prose import counted, listed, percent, shortened
+from psyloom.readers.answers import Answers
+from psyloom.readers.cells import is_blank
+from psyloom.readers.choosing import choose_items
+from psyloom.readers.contents import Contents, look_over, wording_of
+from psyloom.readers.files import FilePath
+from psyloom.readers.item_files import ItemSource
+from psyloom.readers.recoding import changed_cells, recode
+from psyloom.readers.roles import is_identifier, is_sentence
+from psyloom.readers.selection import find_column
+
+_LONGEST_NAME = 24
+_FEWEST_FOR_STRAIGHT_LINE = 5
+
+
+@dataclass(frozen=True)
+class Survey:
+    """Clean responses. Of the other columns only the names are kept, and the ID and group if asked for."""
+
+    responses: pd.DataFrame = field(repr=False)  # people by items, as numbers; the index is the file's row
+    items: pd.DataFrame = field(repr=False)  # by item: column, text, subscale, reverse, lowest, highest
+    excluded: pd.DataFrame = field(repr=False)  # column, position, reason
+    recoded: pd.DataFrame = field(repr=False)  # item, value, becomes, cells, reason
+    ids: pd.Series = field(repr=False)  # the ID column, or else each row's place among the data rows
+    groups: pd.Series | None = field(repr=False)
+    source: str
+    settings: dict[str, Any]
+    notes: tuple[str, ...]
+    inputs: tuple[Path, ...] = field(default=(), repr=False)
+
+    @property
+    def n_missing(self) -> int:
+        return int(self.responses.isna().to_numpy().sum())
+
+
+def read_survey(
+    responses: FilePath | pd.DataFrame,
+    items: ItemSource | None = None,
+    *,
+    columns: str | Sequence[str] | None = None,
+    sheet: str | None = None,
+    missing: Sequence[str | float] = (),
+    scale: tuple[float, float] | None = None,
+    order: Sequence[str] = (),
+    id_column: str | None = None,
+    group: str | None = None,
+) -> Survey:
+    """Find the items in a file or data frame, and turn their answers into codes.
+
+    `items` gives the wording if the file does not. `columns` chooses the items. `missing` lists further
+    codes or labels for no answer. `scale` is the lowest and highest valid answer. Each entry of `order`
+    lists worded answers from low to high, as "Never < Sometimes < Often".
+    """
+    codes = [str(code) for code in ([missing] if isinstance(missing, str | int | float) else missing)]
+    orders = [order] if isinstance(order, str) else list(order)
+    contents = look_over(responses, items, sheet, codes, orders)
+    settings = {"sheet": sheet, "missing": codes, "order": orders}
+    return build_survey(contents, settings, columns=columns, scale=scale, id_column=id_column, group=group)
+
+
+def build_survey(
+    contents: Contents,
+    settings: dict[str, Any],
+    *,
+    columns: str | Sequence[str] | None,
+    scale: tuple[float, float] | None,
+    id_column: str | None = None,
+    group: str | None = None,
+) -> Survey:
+    if scale is not None and not scale[0] < scale[1]:
+        raise SettingError("--scale needs the lowest answer and then the highest, as in --scale 1:5.")
+    frame = contents.table.frame
+    wanted = columns if columns is None or isinstance(columns, str) else list(columns)
+    id_at = None if id_column is None else find_column(id_column, contents.names, "--id")
+    group_at = None if group is None else find_column(group, contents.names, "--group")
+    reserved = {contents.columns[at]: why for at, why in ((id_at, "the ID"), (group_at, "the group")) if at is not None}
+    choice = choose_items(contents, wanted)
+    chosen = [column for column in choice.columns if column not in reserved]
+    texts = wording_of(chosen)
+    names = _item_names(chosen, texts)
+    ends, recoding_notes = recode(names, scale, frame.index)
+    notes = [*contents.table.notes, *choice.notes, *recoding_notes]
+
+    values = np.empty((len(frame), len(chosen)), order="F")
+    for place, column in enumerate(chosen):
+        values[:, place] = column.by_row()
+    answered = (~np.isnan(values)).sum(axis=1)
+    kept = answered > 0
+    responses = pd.DataFrame(
+        values if kept.all() else values[kept], index=frame.index[kept], columns=list(names.values()), copy=False
+    )
+    recoded = pd.DataFrame(changed_cells(names), columns=["item", "value", "becomes", "cells", "reason"])
+    notes += _missing_notes(recoded)
+    if not kept.all():
+        dropped = int((~kept).sum())
+        notes.append(f"{counted(dropped, 'respondent')} answered no item and {'was' if dropped == 1 else 'were'} left out.")
+    notes += _straight_line_note(values, answered)
+    notes += _repeated_id_note(contents, id_at, kept)
+
+    entries = [contents.entries.get(column) for column in chosen]
+    described = pd.DataFrame(
+        {
+            "column": [column.name for column in chosen],
+            "text": pd.array([text or None for text in texts], dtype="str"),
+            "subscale": pd.array([entry and entry.subscale for entry in entries], dtype="str"),
+            "reverse": pd.array([entry and entry.reverse for entry in entries], dtype="boolean"),
+            "lowest": [ends[column][0] for column in chosen],
+            "highest": [ends[column][1] for column in chosen],
+        },
+        index=pd.Index(responses.columns, name="item"),
+    )
+    left_out = sorted((choice.left_out | reserved).items(), key=lambda pair: pair[0].position)
+    excluded = [(shortened(column.name, 80), column.position, why) for column, why in left_out]
+    return Survey(
+        responses=responses,
+        items=described,
+        excluded=pd.DataFrame(excluded, columns=["column", "position", "reason"]),
+        recoded=recoded,
+        ids=(contents.places if id_at is None else _as_labels(contents.columns[id_at], frame.index, {}))[kept],
+        groups=None if group_at is None else _group_labels(contents.columns[group_at], frame.index)[kept],
+        source=contents.table.source,
+        settings={
+            "responses": contents.table.source,
+            "items": contents.item_file and contents.item_file.source,
+            "columns": wanted,
+            "scale": scale,
+            "id": id_column,
+            "group": group,
+            **settings,
+        },
+        notes=tuple(notes),
+        inputs=contents.inputs,
+    )
+
+
+def _item_names(columns: list[Answers], texts: list[str]) -> dict[Answers, str]:
+    """A header that is a whole question, or that is not unique, gives way to the column's position."""
+    uses = Counter(column.name for column in columns)
+    wordings = Counter(zip((column.name for column in columns), texts, strict=True))
+    for (name, _), count in wordings.items():
+        if count > 1:
+            positions = listed((f"col{column.position}" for column in columns if column.name == name), last="or")
+            raise DataError(
+                f"The item {shortened(name, 60)} is duplicated: {count} columns have that name. Remove or "
+                f"rename the copy, or choose one with --columns, where they are {positions}."
+            )
+    too_long = any(is_sentence(column.name) and len(column.name) > _LONGEST_NAME for column in columns)
+    return {
+        column: f"col{column.position}" if uses[column.name] > 1 or (too_long and " " in column.name) else column.name
+        for column in columns
+    }
+
+
+def _missing_notes(recoded: pd.DataFrame) -> list[str]:
+    notes = []
+    for reason, rows in recoded[recoded["becomes"] == "missing"].groupby("reason", sort=False):
+        cells = int(rows["cells"].sum())
+        notes.append(
+            f"{counted(cells, 'cell')} in {listed(rows['item'].unique(), most=3)} became missing: "
+            f"{listed((shortened(value, 40) for value in rows['value'].unique()), most=5)} ({reason})."
+        )
+    return notes
+
+
+def _straight_line_note(values: np.ndarray, answered: np.ndarray) -> list[str]:
+    if not values.size:
+        return []
+    same = np.fmin.reduce(values, axis=1) == np.fmax.reduce(values, axis=1)
+    count = int((same & (answered >= _FEWEST_FOR_STRAIGHT_LINE)).sum())
+    if not count:
+        return []
+    share = percent(count / (answered > 0).sum())
+    return [f"{counted(count, 'respondent')} ({share}) gave the same answer to every item. They were kept."]
+
+
+def _repeated_id_note(contents: Contents, id_at: int | None, kept: np.ndarray) -> list[str]:
+    """A column is taken for an ID by its name, if most of its values are distinct."""
+    candidates = [contents.columns[id_at]] if id_at is not None else contents.columns
+    notes = []
+    for column in candidates:
+        is_named_so = is_identifier(column.name) or any(
+            word in ("code", "codice", "código", "id") for word in column.wording.lower().replace("?", " ").split()
+        )
+        if id_at is None and not (is_named_so and len(column.values) > 0.5 * len(kept)):
+            continue
+        ids = _as_labels(column, pd.RangeIndex(len(kept)), {})[kept].dropna()
+        if repeats := int(ids.duplicated().sum()):
+            notes.append(
+                f"{counted(repeats, 'row')} repeat{'s' if repeats == 1 else ''} an earlier ID in "
+                f"{shortened(column.name, 40)!r}. All rows were kept: remove any that are not different people."
+            )
+    return notes
+
+
+def _as_labels(column: Answers, index: pd.Index, replacements: dict[int, str | None]) -> pd.Series:
+    labels = [
+        replacements.get(place, None if is_blank(value) else _label(value)) for place, value in enumerate(column.values)
+    ]
+    cells = np.array([*labels, None], dtype=object)[column.cells]
+    return pd.Series(cells, index=index, name=shortened(column.name, 60), dtype="str")
+
+
+def _label(value: object) -> str:
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else " ".join(str(value).split())
+
+
+def _group_labels(column: Answers, index: pd.Index) -> pd.Series:
+    """With value labels in place of codes, and "Male" and "male" as one group."""
+    spellings: dict[str, str] = {}
+    replacements: dict[int, str | None] = dict.fromkeys(column.removed)
+    for place in np.argsort(-column.counts, kind="stable").tolist():
+        value = column.values[place]
+        if place not in column.removed and not is_blank(value):
+            label = _label(value)
+            if not column.scale and not np.isnan(number := float(column.numbers[place])):
+                label = column.declared.value_labels.get(number, label)
+            replacements[place] = spellings.setdefault(label.casefold(), label)
+    return _as_labels(column, index, replacements)

@@ -1,0 +1,82 @@
+"""What a report is made of. Each analysis fills these in, and the page and the Word file show them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+Format = Callable[[Any], str]
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    heading: str
+    format: Format = str
+    is_number: bool = False
+
+
+@dataclass(frozen=True)
+class TableView:
+    """A table as people read it. `source` names the CSV file that holds all its rows and digits."""
+
+    title: str
+    source: str
+    headings: list[str]
+    numeric: list[bool]
+    rows: list[list[str]]
+    note: str = ""
+    rows_left_out: int = 0
+    folded: bool = False
+    for_manuscript: bool = False
+
+
+@dataclass(frozen=True)
+class FigureView:
+    name: str
+    title: str
+    caption: str
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    text: Sequence[str] = ()
+    figures: Sequence[FigureView] = ()
+    tables: Sequence[TableView] = ()
+    folded: bool = False
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    subtitle: str
+    findings: Sequence[str]
+    facts: Mapping[str, str]  # what was read
+    notes: Sequence[str]
+    sections: Sequence[Section]
+    methods: Sequence[str] = ()
+    references: Sequence[str] = field(default=())
+
+
+def view(
+    title: str, source: str, table: pd.DataFrame, columns: Sequence[Column], *, most: int = 300, **options: Any
+) -> TableView:
+    """Format `table`. A column that it lacks, or that is empty throughout, is left out."""
+    shown = [column for column in columns if column.key in table and not table[column.key].isna().all()]
+    rows = [
+        [_cell(row[column.key], column) for column in shown] for row in table.head(most).astype(object).to_dict("records")
+    ]
+    headings, numeric = [column.heading for column in shown], [column.is_number for column in shown]
+    return TableView(title, source, headings, numeric, rows, rows_left_out=max(len(table) - most, 0), **options)
+
+
+def number(key: str, heading: str, format: Format = "{:,}".format) -> Column:
+    return Column(key, heading, format, is_number=True)
+
+
+def _cell(value: Any, column: Column) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(str, value))
+    return "" if pd.isna(value) else column.format(value)
