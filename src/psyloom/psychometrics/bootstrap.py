@@ -1,22 +1,20 @@
 """Bootstrap exploratory graph analysis (Christensen and Golino, 2021)."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 import pandas as pd
 
-from psyloom.errors import FitError, check_at_least, check_choice
-from psyloom.parallel import DEFAULT_SEED, seeded_map
+from psyloom.errors import check_at_least, check_choice
+from psyloom.parallel import DEFAULT_SEED
 from psyloom.progress import Progress, silent
 from psyloom.prose import counted
 from psyloom.psychometrics.arrays import Floats, Integers
-from psyloom.psychometrics.correlation import Correlation
-from psyloom.psychometrics.dimensions import UNASSIGNED
+from psyloom.psychometrics.dimensions import UNASSIGNED, find_dimensions
 from psyloom.psychometrics.exploration import EGA, ega
-from psyloom.psychometrics.repair import standardise
+from psyloom.psychometrics.resampling import failure_notes, normal_sample_correlations, repeat
 from psyloom.psychometrics.stability import (
     align_labels,
     item_allocation,
@@ -25,6 +23,12 @@ from psyloom.psychometrics.stability import (
 )
 
 BootstrapType = Literal["resampling", "parametric"]
+
+
+class _Draw(NamedTuple):
+    labels: Integers
+    weights: Floats  # of the whole sample's edges
+    repaired: bool
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,7 @@ class BootstrapEGA:
     allocation: pd.DataFrame = field(repr=False)  # item by factor
     consistency: pd.DataFrame = field(repr=False)  # by factor
     frequencies: pd.DataFrame  # n_factors, draws, share
+    edges: pd.DataFrame = field(repr=False)  # with 95% percentile intervals
     memberships: pd.DataFrame = field(repr=False)  # draw by item, aligned; 0 is no factor
     draws: int
     bootstrap_type: BootstrapType
@@ -53,44 +58,38 @@ def bootstrap_ega(
     *,
     draws: int = 500,
     bootstrap_type: BootstrapType = "resampling",
-    correlation: Correlation = "auto",
-    gamma: float | None = None,
     seed: int = DEFAULT_SEED,
     jobs: int = 1,
     progress: Progress = silent,
 ) -> BootstrapEGA:
     """Repeat the whole analysis on `draws` new samples, and count how often its factors come back.
 
-    `responses` may be a fitted EGA, whose own `correlation` and `gamma` then hold. Resampling draws people
+    For other settings than the defaults, pass a fitted EGA. Resampling draws people
     with replacement. Parametric draws, EGAnet's default, are normal data with no categories and nothing
     missing, so they overstate stability.
     """
     check_at_least("draws", draws, 1)
     check_choice("bootstrap_type", bootstrap_type, get_args(BootstrapType))
-    fit = responses if isinstance(responses, EGA) else ega(responses, correlation=correlation, gamma=gamma)
+    fit = responses if isinstance(responses, EGA) else ega(responses)
     estimator, items = fit.estimator, fit.factors.index
     target = fit.factors.fillna(UNASSIGNED).to_numpy(dtype=np.int64)
-    people = len(estimator.correlator.responses.values)
     root = np.linalg.cholesky(fit.correlations.to_numpy())
+    edges = fit.edges
+    ends = items.get_indexer(edges["item_a"]), items.get_indexer(edges["item_b"])
 
-    def draw(rng: np.random.Generator) -> tuple[Integers, bool] | str:
-        try:
-            if bootstrap_type == "parametric":
-                correlations = _normal_sample_correlations(root, round(fit.n), rng)
-            else:
-                correlations = estimator.correlator.estimate(rng.integers(people, size=people)).matrix
-            structure = estimator.fit(correlations)
-        except FitError as reason:
-            return str(reason)
-        return align_labels(target, structure.dimensions, rng), structure.repaired
+    def draw(rng: np.random.Generator) -> _Draw:
+        if bootstrap_type == "parametric":
+            network = estimator.from_correlations(normal_sample_correlations(root, round(fit.n), rng))
+        else:
+            network = estimator.from_rows(rng.integers(estimator.people, size=estimator.people))
+        dimensions, _ = find_dimensions(network.correlations, network.weights)
+        return _Draw(align_labels(target, dimensions, rng), network.weights[ends], network.repaired)
 
-    outcomes = seeded_map(draw, draws, seed=seed, jobs=jobs, step="Bootstrapping factors", progress=progress)
-    failures = Counter(outcome for outcome in outcomes if isinstance(outcome, str))
-    fitted = [outcome for outcome in outcomes if not isinstance(outcome, str)]
-    aligned = np.array([labels for labels, _ in fitted], dtype=np.int64).reshape(-1, len(items))
+    fitted, failures = repeat(draw, draws, seed=seed, jobs=jobs, step="Bootstrapping factors", progress=progress)
+    aligned = np.array([one.labels for one in fitted], dtype=np.int64).reshape(-1, len(items))
 
-    notes = [f"{count:,} of {counted(draws, 'bootstrap draw')} failed. {why}" for why, count in failures.items()]
-    if repaired := sum(was_repaired for _, was_repaired in fitted):
+    notes = failure_notes(failures, draws, "bootstrap draw")
+    if repaired := sum(one.repaired for one in fitted):
         notes.append(f"The correlation matrix needed repair in {repaired:,} of the bootstrap draws.")
     if bootstrap_type == "parametric":
         notes.append("Parametric draws have no categories and no missing answers, so they overstate stability.")
@@ -108,23 +107,22 @@ def bootstrap_ega(
         allocation=item_allocation(target, basis, items) * keep,
         consistency=structural_consistency(target, basis) * keep,
         frequencies=_frequencies(aligned if summarised else aligned[:0]),
+        edges=_edge_intervals(fit.edges, fitted if summarised else []),
         memberships=pd.DataFrame(aligned, columns=items),
         draws=draws,
         bootstrap_type=bootstrap_type,
         seed=seed,
-        failures=dict(failures),
+        failures=failures,
         notes=tuple(notes),
     )
 
 
-def _normal_sample_correlations(root: Floats, n: int, rng: np.random.Generator) -> Floats:
-    """As from n normal rows, at a cost that does not depend on n (Bartlett's decomposition)."""
-    items = len(root)
-    rank = min(items, n - 1)
-    triangle = np.tril(rng.standard_normal((items, rank)), -1)
-    triangle[np.diag_indices(rank)] = np.sqrt(rng.chisquare(n - 1 - np.arange(rank)))
-    sample = root @ triangle
-    return standardise(sample @ sample.T)
+def _edge_intervals(edges: pd.DataFrame, fitted: list[_Draw]) -> pd.DataFrame:
+    if not fitted:
+        return edges.assign(lower=np.nan, upper=np.nan, share_present=np.nan)
+    weights = np.array([one.weights for one in fitted])
+    lower, upper = np.quantile(weights, [0.025, 0.975], axis=0)
+    return edges.assign(lower=lower, upper=upper, share_present=(weights != 0).mean(axis=0))
 
 
 def _frequencies(aligned: Integers) -> pd.DataFrame:

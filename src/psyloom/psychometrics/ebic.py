@@ -1,4 +1,4 @@
-"""Choose the graphical lasso's penalty by the extended BIC, on EGAnet's grid of 100 penalties."""
+"""Choose the graphical lasso's penalty by the extended BIC, on a logarithmic grid."""
 
 import math
 from typing import NamedTuple
@@ -10,8 +10,9 @@ from psyloom.errors import FitError
 from psyloom.psychometrics.arrays import Floats
 from psyloom.psychometrics.glasso import log_determinant, solve
 
-GRID = np.logspace(-1, 0, 100)
-"""The penalties, as shares of the largest correlation."""
+GRID_SIZE = 100
+SMALLEST_PENALTY = 0.1
+"""As a share of the largest correlation. This is EGAnet's; qgraph and bootnet use 0.01."""
 FALLBACK_GAMMAS = (0.5, 0.25, 0.0)
 TOLERANCE = 1e-8
 
@@ -30,7 +31,9 @@ class LassoFit(NamedTuple):
     violation: float  # of the optimality conditions
 
 
-def select_network(correlations: Floats, n: float, gamma: float | None = None) -> LassoFit:
+def select_network(
+    correlations: Floats, n: float, gamma: float | None = None, smallest_penalty: float = SMALLEST_PENALTY
+) -> LassoFit:
     """Fit the path and keep the lowest EBIC.
 
     Without a `gamma`, .5 is tried, then .25 and 0 while the chosen network leaves an item unconnected.
@@ -38,7 +41,8 @@ def select_network(correlations: Floats, n: float, gamma: float | None = None) -
     items = len(correlations)
     correlations = np.ascontiguousarray(correlations)
     # The floor keeps the grid positive when nothing correlates at all.
-    penalties = GRID * max(np.abs(correlations - np.eye(items)).max(), 1e-12)
+    largest = max(np.abs(correlations - np.eye(items)).max(), 1e-12)
+    penalties = largest * smallest_penalty ** np.linspace(1, 0, GRID_SIZE)
     for chosen_gamma in FALLBACK_GAMMAS if gamma is None else (gamma,):
         edge_cost = math.log(n) + 4 * chosen_gamma * math.log(items)
         precision = np.empty((items, items))
@@ -76,7 +80,8 @@ def _search(
     rough_error = n * _ROUGH_TOLERANCE * math.sqrt(items)
     for position in range(len(penalties)):
         penalty = penalties[position]
-        _extrapolate(correlations, penalty, position > 1, covariance, slopes, last_covariance, last_slopes)
+        growth = penalties[1] / penalties[0] if position > 1 else 0.0
+        _extrapolate(correlations, penalty, growth, covariance, slopes, last_covariance, last_slopes)
         misfit = 0.0
         for tolerance in (_ROUGH_TOLERANCE, TOLERANCE):
             violation = solve(correlations, penalty, tolerance, covariance, slopes, precision)
@@ -100,7 +105,7 @@ def _search(
 def _extrapolate(
     correlations: Floats,
     penalty: float,
-    has_trend: bool,
+    growth: float,
     covariance: Floats,
     slopes: Floats,
     last_covariance: Floats,
@@ -108,7 +113,6 @@ def _extrapolate(
 ) -> None:
     """Guess the next solution by continuing the line through the last two."""
     items = len(correlations)
-    growth = GRID[1] / GRID[0] if has_trend else 0.0
     for i in range(items):
         for j in range(items):
             entry, slope = covariance[i, j], slopes[i, j]

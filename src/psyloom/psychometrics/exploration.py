@@ -1,30 +1,32 @@
 """Exploratory graph analysis: correlations, a sparse network, and its dimensions."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 import pandas as pd
 
-from psyloom.errors import check_at_least
+from psyloom.errors import DataError, SettingError, check_at_least, check_choice
 from psyloom.prose import coefficient, counted, listed, percent
 from psyloom.psychometrics.arrays import Floats, Integers
 from psyloom.psychometrics.correlation import Correlation, Correlator
 from psyloom.psychometrics.dimensions import UNASSIGNED, find_dimensions
-from psyloom.psychometrics.ebic import FALLBACK_GAMMAS, LassoFit, select_network
+from psyloom.psychometrics.ebic import FALLBACK_GAMMAS, SMALLEST_PENALTY, LassoFit, select_network
 from psyloom.psychometrics.repair import nearest_correlations, needs_repair
 from psyloom.psychometrics.screening import screen
+from psyloom.psychometrics.tmfg import FEWEST_TMFG_ITEMS, tmfg
+
+Model = Literal["glasso", "tmfg"]
 
 # With fewer joint answers than this share of the rows, the row count would overstate the evidence.
 _PAIRWISE_N_BELOW = 0.9
 
 
-class Structure(NamedTuple):
+class Network(NamedTuple):
     correlations: Floats  # after repair
     repaired: bool
-    lasso: LassoFit
-    dimensions: Integers
-    unidimensional: bool
+    weights: Floats
+    lasso: LassoFit | None
 
 
 @dataclass(frozen=True)
@@ -33,14 +35,25 @@ class Estimator:
 
     correlator: Correlator
     n: float
+    model: Model
     gamma: float | None
+    smallest_penalty: float
 
-    def fit(self, correlations: Floats) -> Structure:
+    @property
+    def people(self) -> int:
+        return len(self.correlator.responses.values)
+
+    def from_correlations(self, correlations: Floats, share_of_sample: float = 1.0) -> Network:
         repaired = needs_repair(correlations)
         if repaired:
             correlations = nearest_correlations(correlations)
-        lasso = select_network(correlations, self.n, self.gamma)
-        return Structure(correlations, repaired, lasso, *find_dimensions(correlations, lasso.weights))
+        if self.model == "tmfg":
+            return Network(correlations, repaired, tmfg(correlations), None)
+        lasso = select_network(correlations, self.n * share_of_sample, self.gamma, self.smallest_penalty)
+        return Network(correlations, repaired, lasso.weights, lasso)
+
+    def from_rows(self, rows: Integers) -> Network:
+        return self.from_correlations(self.correlator.estimate(rows).matrix, len(rows) / self.people)
 
 
 @dataclass(frozen=True)
@@ -48,15 +61,12 @@ class EGA:
     """The factors of a set of items, and the network that they were found in."""
 
     factors: pd.Series = field(repr=False)  # by item, numbered from 1; empty for an item on its own
-    network: pd.DataFrame = field(repr=False)  # partial correlations
+    network: pd.DataFrame = field(repr=False)  # partial correlations; with TMFG, correlations
     correlations: pd.DataFrame = field(repr=False)  # after any repair
     correlation: str  # what "auto" resolved to
     n: float  # as used by the EBIC
-    gamma: float
-    penalty: float
-    grid_position: int
-    ebic: float
-    kkt_violation: float
+    model: Model
+    lasso: LassoFit | None = field(repr=False)  # penalty, grid_position, gamma, ebic, violation
     unidimensional: bool
     repaired: bool
     notes: tuple[str, ...]
@@ -75,23 +85,36 @@ class EGA:
         return edges.sort_values("weight", key=abs, ascending=False, kind="stable", ignore_index=True)
 
 
-def ega(responses: pd.DataFrame, *, correlation: Correlation = "auto", gamma: float | None = None) -> EGA:
+def ega(
+    responses: pd.DataFrame,
+    *,
+    correlation: Correlation = "auto",
+    model: Model = "glasso",
+    gamma: float | None = None,
+    smallest_penalty: float = SMALLEST_PENALTY,
+) -> EGA:
     """Find the factors of `responses`: one row per person, one numeric column per item.
 
     The defaults are EGAnet's (Golino and Epskamp, 2017). Giving a `gamma` for the EBIC turns off the
-    fallback from .5 to .25 and 0.
+    fallback from .5 to .25 and 0. A `smallest_penalty` of 0.01 gives qgraph's network.
     """
+    check_choice("model", model, get_args(Model))
+    if not 0 < smallest_penalty < 1:
+        raise SettingError(f"smallest_penalty must lie between 0 and 1, but it is {smallest_penalty}.")
     if gamma is not None:
         check_at_least("gamma", gamma, 0)
     checked = screen(responses)
     items, rows, pairwise_n = checked.items, len(checked.values), checked.mean_pairwise_n
+    if model == "tmfg" and len(items) < FEWEST_TMFG_ITEMS:
+        raise DataError(f"A TMFG network needs at least {FEWEST_TMFG_ITEMS} items. Use --network glasso.")
     n = pairwise_n if pairwise_n < _PAIRWISE_N_BELOW * rows else rows
-    estimator = Estimator(Correlator(checked, correlation), n, gamma)
+    estimator = Estimator(Correlator(checked, correlation), n, model, gamma, smallest_penalty)
     estimate = estimator.correlator.estimate()
-    structure = estimator.fit(estimate.matrix)
+    network = estimator.from_correlations(estimate.matrix)
+    dimensions, unidimensional = find_dimensions(network.correlations, network.weights)
 
     notes = []
-    if n != rows:
+    if n != rows and model == "glasso":
         notes.append(
             f"The average pair of items was answered by {n:,.0f} people, {percent(n / rows)} of the "
             f"{rows:,} rows. The EBIC uses that mean pairwise n, since the number of rows would overstate "
@@ -104,25 +127,21 @@ def ega(responses: pd.DataFrame, *, correlation: Correlation = "auto", gamma: fl
             "is so sparse that the polychoric correlation would be exactly 1 or −1. Half a count was "
             "spread over the empty cells of each."
         )
-    if structure.repaired:
-        notes.append(_repair_note(items, estimate.matrix, structure.correlations))
-    notes += _network_notes(items, structure, fell_back=gamma is None)
+    if network.repaired:
+        notes.append(_repair_note(items, estimate.matrix, network.correlations))
+    notes += _network_notes(items, network, dimensions, fell_back=gamma is None)
 
-    lasso = structure.lasso
-    factors = pd.Series(structure.dimensions, index=items.rename("item"), name="factor", dtype="Int64")
+    factors = pd.Series(dimensions, index=items.rename("item"), name="factor", dtype="Int64")
     return EGA(
         factors=factors.mask(factors == UNASSIGNED),
-        network=pd.DataFrame(lasso.weights, index=items, columns=items),
-        correlations=pd.DataFrame(structure.correlations, index=items, columns=items),
+        network=pd.DataFrame(network.weights, index=items, columns=items),
+        correlations=pd.DataFrame(network.correlations, index=items, columns=items),
         correlation=estimator.correlator.kind,
         n=n,
-        gamma=lasso.gamma,
-        penalty=lasso.penalty,
-        grid_position=lasso.grid_position,
-        ebic=lasso.ebic,
-        kkt_violation=lasso.violation,
-        unidimensional=structure.unidimensional,
-        repaired=structure.repaired,
+        model=model,
+        lasso=network.lasso,
+        unidimensional=unidimensional,
+        repaired=network.repaired,
         notes=tuple(notes),
         estimator=estimator,
     )
@@ -139,26 +158,26 @@ def _repair_note(items: pd.Index, before: Floats, after: Floats) -> str:
     )
 
 
-def _network_notes(items: pd.Index, structure: Structure, *, fell_back: bool) -> list[str]:
-    if not structure.lasso.weights.any():
+def _network_notes(items: pd.Index, network: Network, dimensions: Integers, *, fell_back: bool) -> list[str]:
+    if not network.weights.any():
         return [
             "The network is empty: no two items are related strongly enough, at this sample size, to earn "
             "an edge. So there are no factors. The items may measure different things, or there may be "
             "too few respondents."
         ]
     notes = []
-    if fell_back and structure.lasso.gamma != FALLBACK_GAMMAS[0]:
+    if fell_back and network.lasso and network.lasso.gamma != FALLBACK_GAMMAS[0]:
         notes.append(
             "With the usual EBIC gamma of .5 at least one item had no edge, so the network was selected "
-            f"with gamma = {structure.lasso.gamma:g}, as EGAnet does."
+            f"with gamma = {network.lasso.gamma:g}, as EGAnet does."
         )
-    alone = items[structure.dimensions == UNASSIGNED]
+    alone = items[dimensions == UNASSIGNED]
     if len(alone):
         notes.append(
             f"{listed(alone)} {'stands' if len(alone) == 1 else 'stand'} alone in the network, tied to no "
             "group of items, and so in no factor."
         )
-    unconnected = items[~structure.lasso.weights.any(axis=0) & (structure.dimensions != UNASSIGNED)]
+    unconnected = items[~network.weights.any(axis=0) & (dimensions != UNASSIGNED)]
     if len(unconnected):
         notes.append(
             f"The network has no edge for {listed(unconnected)}. The check for one dimension puts every "

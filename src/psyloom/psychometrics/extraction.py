@@ -1,4 +1,4 @@
-"""Unrotated common factors of a correlation matrix, by maximum likelihood."""
+"""Unrotated common factors of a correlation matrix, by maximum likelihood or principal axes."""
 
 import numpy as np
 from scipy.optimize import minimize
@@ -8,6 +8,8 @@ from psyloom.psychometrics.arrays import Floats
 
 SMALLEST_UNIQUENESS = 0.005
 """The customary bound. An item that reaches it is a Heywood case."""
+
+_TOO_MANY = "That points to more factors than the data hold: lower --n-factors."
 
 
 def maximum_likelihood(correlations: Floats, n_factors: int) -> tuple[Floats, Floats]:
@@ -35,5 +37,17 @@ def maximum_likelihood(correlations: Floats, n_factors: int) -> tuple[Floats, Fl
     )
     _, gradient, loadings = fit(optimum.x)
     if np.abs(np.clip(optimum.x - gradient, lowest, 0) - optimum.x).max() > 1e-4:
-        raise FitError(f"The maximum-likelihood model with {n_factors} factors did not converge.")
+        raise FitError(f"The maximum-likelihood model with {n_factors} factors did not converge. {_TOO_MANY}")
     return loadings, np.exp(optimum.x)
+
+
+def principal_axes(correlations: Floats, n_factors: int) -> tuple[Floats, Floats]:
+    """Loadings and uniquenesses, iterated from the squared multiple correlations until they settle."""
+    uniqueness = 1 / np.linalg.inv(correlations).diagonal()
+    for _ in range(20_000):
+        values, vectors = np.linalg.eigh(correlations - np.diag(uniqueness))
+        loadings = vectors[:, : -n_factors - 1 : -1] * np.sqrt(np.maximum(values[: -n_factors - 1 : -1], 0))
+        previous, uniqueness = uniqueness, np.maximum(1 - (loadings**2).sum(axis=1), SMALLEST_UNIQUENESS)
+        if np.abs(uniqueness - previous).max() < 1e-8:
+            return loadings, uniqueness
+    raise FitError(f"Principal axes with {n_factors} factors did not converge. {_TOO_MANY}")

@@ -23,3 +23,8 @@ def benjamini_hochberg(p: ArrayLike) -> NDArray[np.float64]:
     if tested.any():
         adjusted[tested] = false_discovery_control(adjusted[tested])
     return adjusted
+
+
+def max_statistic_p(observed: NDArray[np.float64], shuffled: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Family-wise p-values: each observed value against the largest value of each shuffle."""
+    return permutation_p(observed, shuffled.max(axis=1, keepdims=True, initial=-np.inf))

@@ -1,0 +1,56 @@
+"""Network loadings: how strongly each item is tied to each factor (Christensen and colleagues, 2025)."""
+
+from typing import Literal, get_args
+
+import numpy as np
+import pandas as pd
+
+from psyloom.errors import check_choice
+from psyloom.psychometrics.arrays import Flags, Floats
+
+Formula = Literal["revised", "original"]
+
+
+def network_loadings(
+    network: pd.DataFrame, factors: pd.Series, *, formula: Formula = "revised", standardised: bool = True
+) -> pd.DataFrame:
+    """Items by factors. The `original` formula, EGAnet's default up to version 2.0.6, gives magnitudes."""
+    check_choice("formula", formula, get_args(Formula))
+    labels = sorted(factors.dropna().unique())
+    members = membership_matrix(factors.reindex(network.index), labels)
+    weights = network.to_numpy()
+    if formula == "revised":
+        loadings = revised_loadings(weights, members, standardised=standardised)
+    else:
+        loadings = np.abs(weights) @ members
+        if standardised:
+            loadings /= np.sqrt(np.maximum(loadings.sum(axis=0), 1e-300))
+    return pd.DataFrame(loadings, index=network.index.rename("item"), columns=pd.Index(labels, name="factor"))
+
+
+def membership_matrix(factors: pd.Series, labels: list[object]) -> Flags:
+    members = [(factors == label).fillna(False).to_numpy(dtype=bool) for label in labels]
+    return np.array(members, dtype=bool).reshape(len(labels), len(factors)).T
+
+
+def revised_loadings(weights: Floats, members: Flags, *, standardised: bool = True, signs: Floats | None = None) -> Floats:
+    """Fixed `signs` keep a factor pointing one way when several networks are compared."""
+    signs = item_signs(weights, members) if signs is None else signs
+    sizes = members.sum(axis=0)
+    loadings = (weights * signs) @ members * np.where(members, sizes / np.maximum(sizes - 1, 1), 1)
+    if not standardised:
+        return loadings
+    totals = (np.abs(loadings) * members).sum(axis=0)
+    # A factor with no edge inside it has nothing to be standardised by.
+    return loadings / np.where(totals > 0, totals, 1) ** (1 / np.log(2 * sizes))
+
+
+def item_signs(weights: Floats, members: Flags) -> Floats:
+    """Reverse items one at a time until each agrees with the rest of its factor."""
+    signs = np.ones(len(weights))
+    for inside in members.T:
+        block, own = weights[np.ix_(inside, inside)], np.ones(inside.sum())
+        while (agreement := own * (block @ own)).min() < -1e-12:
+            own[agreement.argmin()] *= -1
+        signs[inside] = own if own.sum() >= 0 else -own
+    return signs

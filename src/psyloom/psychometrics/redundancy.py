@@ -1,0 +1,51 @@
+"""Unique variable analysis (Christensen, Garrido and Golino, 2023): items that say the same thing."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+REDUNDANT_OVERLAP = 0.25
+NOTABLE_OVERLAP = 0.20
+
+
+@dataclass(frozen=True)
+class Redundancy:
+    overlap: pd.DataFrame = field(repr=False)  # weighted topological overlap, item by item
+    pairs: pd.DataFrame  # item_a, item_b, overlap, redundant, remove: every pair from .20 up
+    remove: tuple[str, ...]  # the items that UVA would drop
+
+
+def redundant_items(network: pd.DataFrame, *, cutoff: float = REDUNDANT_OVERLAP) -> Redundancy:
+    weights, items = network.to_numpy(), network.index
+    strength = np.abs(weights).sum(axis=0)
+    overlap = (weights @ weights + weights) / (np.minimum.outer(strength, strength) + 1 - np.abs(weights))
+    np.fill_diagonal(overlap, 0.0)
+    size = np.abs(overlap)
+    remove = items[sorted(_losers(size, cutoff))]
+    first, second = np.nonzero(np.triu(size >= min(cutoff, NOTABLE_OVERLAP), 1))
+    pairs = pd.DataFrame({"item_a": items[first], "item_b": items[second], "overlap": size[first, second]})
+    pairs["redundant"] = pairs["overlap"] >= cutoff
+    pairs["remove"] = [
+        tuple(item for item in (pair.item_a, pair.item_b) if pair.redundant and item in remove)
+        for pair in pairs.itertuples()
+    ]
+    pairs = pairs.sort_values("overlap", ascending=False, kind="stable", ignore_index=True)
+    return Redundancy(pd.DataFrame(overlap, index=items, columns=items), pairs, tuple(remove))
+
+
+def _losers(size: np.ndarray, cutoff: float) -> set[int]:
+    """Gather each item with its redundant partners, the most entangled item first, and keep one of each group."""
+    flagged = np.where(size >= cutoff, size, 0.0)
+    losers: set[int] = set()
+    for item in np.lexsort((-flagged.sum(axis=0), -np.count_nonzero(flagged, axis=0))).tolist():
+        group = [item, *np.flatnonzero(flagged[item]).tolist()]
+        if len(group) < 2:
+            continue
+        flagged[item] = flagged[:, item] = 0.0
+        if len(group) == 2:  # the one that overlaps less with everything else
+            kept = np.delete(size[group], group, axis=1).max(axis=1).argmin()
+        else:
+            kept = size[np.ix_(group, group)].sum(axis=1).argmax()
+        losers |= set(group) - {group[kept]}
+    return losers
