@@ -50,7 +50,9 @@ def word_communities(network: WordNetwork, *, runs: int = 1_000, seed: int = DEF
     ]
     table = describe_communities(network, membership)
     table["stability"] = [_recovery(labels == community, partitions) for community in table.index]
-    return WordCommunities(membership, table, best.modularity, runs, float(np.mean(agreement)), float(is_best.mean()))
+    return WordCommunities(
+        membership, table, best.modularity, runs, float(np.mean(agreement)), float(is_best.mean())
+    )
 
 
 def describe_communities(network: WordNetwork, membership: pd.Series) -> pd.DataFrame:

@@ -18,8 +18,12 @@ def detect_language(texts: Iterable[str]) -> Language:
     sample = " ".join(sorted(texts)).lower()[:20_000]
     scores = dict(_identifier().rank(sample))
     best = max(scores, key=scores.__getitem__)
-    best_known = max((code for code, known in languages().items() if known.has_own_rules), key=scores.__getitem__)
-    code = _ALIASES.get(best, best) if scores[best] - scores[best_known] > _LOG_ODDS_FOR_OTHERS else best_known
+    best_known = max(
+        (code for code, known in languages().items() if known.has_own_rules), key=scores.__getitem__
+    )
+    code = (
+        _ALIASES.get(best, best) if scores[best] - scores[best_known] > _LOG_ODDS_FOR_OTHERS else best_known
+    )
     if code not in languages():
         raise DataError(
             f"The wording seems to be in the language {code!r}, for which spaCy has no pipeline. Give an "

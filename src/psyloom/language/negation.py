@@ -125,7 +125,7 @@ def _adverbials(word: "Token", language: Language) -> list["Token"]:
 
 def _shared_conjuncts(word: "Token", language: Language) -> list["Token"]:
     shared = []
-    for conjunct in _conjuncts(word):
+    for conjunct in conjuncts(word):
         joiner = _joiner(word, conjunct)
         if joiner is None or any(
             is_negator(child, language) and child.pos_ != "CCONJ" for child in conjunct.children
@@ -142,7 +142,7 @@ def _shared_conjuncts(word: "Token", language: Language) -> list["Token"]:
     return shared
 
 
-def _conjuncts(word: "Token") -> list["Token"]:
+def conjuncts(word: "Token") -> list["Token"]:
     through_conjunction = [last for joiner in _children(word, {"cd"}) for last in _children(joiner, {"cj"})]
     return _children(word, {"conj", "cj"}) + through_conjunction
 
@@ -158,7 +158,7 @@ def _joiner(word: "Token", conjunct: "Token") -> "Token | None":
         before = [joiner for joiner in joiners if joiner.i < conjunct.i]
         if joiners:
             return max(before, key=lambda joiner: joiner.i) if before else joiners[0]
-        later = _conjuncts(conjunct)
+        later = conjuncts(conjunct)
         if not later:
             break
         word, conjunct = conjunct, later[0]

@@ -141,7 +141,9 @@ def _synonyms(mentions: list[Mention], language: Language) -> set[tuple[str, str
     return pairs
 
 
-def _describe_words(mentions: pd.DataFrame, language: Language, ratings: Mapping[str, float] | None) -> pd.DataFrame:
+def _describe_words(
+    mentions: pd.DataFrame, language: Language, ratings: Mapping[str, float] | None
+) -> pd.DataFrame:
     stem = Stemmer.Stemmer(language.stemmer).stemWord if language.stemmer else str
     rows = []
     for word, uses in mentions.groupby("word"):
@@ -151,7 +153,13 @@ def _describe_words(mentions: pd.DataFrame, language: Language, ratings: Mapping
             # A lexicon may list "scared" but not "scare". A word that it lacks counts as neutral.
             rated = (ratings[form] for form in (lemma.lower(), *sorted(uses["form"])) if form in ratings)
             valence = next(rated, 0.0) * (-1 if negated else 1) + 0.0
-        tone = "positive" if valence >= NEUTRAL_VALENCE else "negative" if valence <= -NEUTRAL_VALENCE else "neutral"
+        tone = (
+            "positive"
+            if valence >= NEUTRAL_VALENCE
+            else "negative"
+            if valence <= -NEUTRAL_VALENCE
+            else "neutral"
+        )
         rows.append(
             (
                 word,
@@ -189,7 +197,9 @@ def _coverage_notes(language: Language, *, has_valence: bool) -> tuple[str, ...]
     if not language.stemmer:
         notes.append(f"There is no stemmer for {language.name}, so lemmas stand in for stems.")
     if language.code != "en":
-        notes.append(f"The built-in synonyms are English, so the {language.name} network has no synonym links.")
+        notes.append(
+            f"The built-in synonyms are English, so the {language.name} network has no synonym links."
+        )
     if not has_valence:
         notes.append(
             f"The built-in valence lexicon is English, so the {language.name} words have no valence. "

@@ -15,7 +15,9 @@ _CONTENT_CLASSES = {"NOUN", "PROPN", "VERB", "ADJ", "ADV"}
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ´`", "'"))
 _QUOTES = re.compile(r'["“”„«»]')
 # decaído(a), critico/a, Mitarbeiter*innen, thing(s)
-_OPTIONAL_ENDING = re.compile(r"(?<=\w\w)(\((?:[aeios]|as|os|es|in|innen)\)|/(?:[aeio]|as|os)\b|[*:/]-?in(?:nen)?\b)")
+_OPTIONAL_ENDING = re.compile(
+    r"(?<=\w\w)(\((?:[aeios]|as|os|es|in|innen)\)|/(?:[aeio]|as|os)\b|[*:/]-?in(?:nen)?\b)"
+)
 _SENTENCE_START = re.compile(r"(^\W*|(?<!\.\w)(?<!\betc)[.!?] )(\w)")
 _HYPHENATED = re.compile(r"[^\W\d]+(?:-[^\W\d]+)+")
 

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from psyloom.downloads import cached_pipeline, fetch_pipeline
+from psyloom.downloads import cached_model, fetch_model
 from psyloom.errors import ModelUnavailableError
 from psyloom.progress import Progress, silent
 
@@ -13,18 +13,18 @@ if TYPE_CHECKING:
     from spacy.language import Language as Pipeline
 
 
-def pipeline_status(name: str) -> str:
+def model_status(name: str) -> str:
     """'installed', 'cached' or 'not fetched'."""
     if name.isidentifier() and find_spec(name):
         return "installed"
-    return "cached" if cached_pipeline(name).is_dir() else "not fetched"
+    return "cached" if cached_model(name).is_dir() else "not fetched"
 
 
 def load_pipeline(name: str, *, progress: Progress = silent) -> "Pipeline":
     """`name` is a pipeline's name or its folder. A pipeline that is absent is fetched, and announced."""
-    if Path(name).is_dir() or pipeline_status(name) == "installed":
+    if Path(name).is_dir() or model_status(name) == "installed":
         return _load(name)
-    return _load(str(fetch_pipeline(name, progress=progress)))
+    return _load(str(fetch_model(name, progress=progress)))
 
 
 @lru_cache(maxsize=2)

@@ -13,4 +13,33 @@ from psyloom.psychometrics.redundancy import Redundancy, redundant_items
 from psyloom.psychometrics.rotation import Rotation
 from psyloom.psychometrics.scales import Reliability, keyed_loadings, reliability
 
-__all__ = ['Adequacy', 'BootstrapEGA', 'BootstrapType', 'CentralityStability', 'Correlation', 'EFA', 'EGA', 'Extraction', 'GroupComparison', 'Model', 'ParallelAnalysis', 'Redundancy', 'Reliability', 'Rotation', 'bootstrap_ega', 'centrality', 'centrality_stability', 'compare_groups', 'correlate', 'efa', 'ega', 'keyed_loadings', 'network_loadings', 'parallel_analysis', 'redundant_items', 'reliability', 'sampling_adequacy', 'tefi']
+__all__ = [
+    "EFA",
+    "EGA",
+    "Adequacy",
+    "BootstrapEGA",
+    "BootstrapType",
+    "CentralityStability",
+    "Correlation",
+    "Extraction",
+    "GroupComparison",
+    "Model",
+    "ParallelAnalysis",
+    "Redundancy",
+    "Reliability",
+    "Rotation",
+    "bootstrap_ega",
+    "centrality",
+    "centrality_stability",
+    "compare_groups",
+    "correlate",
+    "efa",
+    "ega",
+    "keyed_loadings",
+    "network_loadings",
+    "parallel_analysis",
+    "redundant_items",
+    "reliability",
+    "sampling_adequacy",
+    "tefi",
+]

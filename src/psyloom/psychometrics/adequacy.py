@@ -68,5 +68,7 @@ def parallel_analysis(
     draws = _NORMAL_DRAWS if correlation == "pearson" else _SHUFFLED_DRAWS
     spectra, _ = repeat(draw, draws, seed=seed, jobs=jobs, step="Parallel analysis", progress=progress)
     chance = np.quantile(spectra, 0.95, axis=0)[::-1]
-    table = pd.DataFrame({"component": np.arange(1, len(observed) + 1), "observed": observed, "chance": chance})
+    table = pd.DataFrame(
+        {"component": np.arange(1, len(observed) + 1), "observed": observed, "chance": chance}
+    )
     return ParallelAnalysis(int(np.cumprod(observed > chance).sum()), table)

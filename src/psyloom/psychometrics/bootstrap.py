@@ -85,17 +85,23 @@ def bootstrap_ega(
         dimensions, _ = find_dimensions(network.correlations, network.weights)
         return _Draw(align_labels(target, dimensions, rng), network.weights[ends], network.repaired)
 
-    fitted, failures = repeat(draw, draws, seed=seed, jobs=jobs, step="Bootstrapping factors", progress=progress)
+    fitted, failures = repeat(
+        draw, draws, seed=seed, jobs=jobs, step="Bootstrapping factors", progress=progress
+    )
     aligned = np.array([one.labels for one in fitted], dtype=np.int64).reshape(-1, len(items))
 
     notes = failure_notes(failures, draws, "bootstrap draw")
     if repaired := sum(one.repaired for one in fitted):
         notes.append(f"The correlation matrix needed repair in {repaired:,} of the bootstrap draws.")
     if bootstrap_type == "parametric":
-        notes.append("Parametric draws have no categories and no missing answers, so they overstate stability.")
+        notes.append(
+            "Parametric draws have no categories and no missing answers, so they overstate stability."
+        )
     summarised = 2 * len(fitted) >= draws
     if not summarised:
-        notes.append("Most bootstrap draws failed, and the rest would flatter the factors, so no stability is given.")
+        notes.append(
+            "Most bootstrap draws failed, and the rest would flatter the factors, so no stability is given."
+        )
     elif failures:
         notes.append(f"Stability is a share of the {counted(len(fitted), 'draw')} that could be fitted.")
 

@@ -70,9 +70,11 @@ def compare_groups(
     """
     check_at_least("permutations", permutations, 19)
     estimator, items = fit.estimator, fit.network.index
-    codes, labels = pd.factorize(groups)
+    codes, labels = pd.factorize(groups, sort=True)
     if len(groups) != estimator.people or len(labels) < 2:
-        raise DataError("A comparison needs one group label for each row of the responses, and two or more groups.")
+        raise DataError(
+            "A comparison needs one group label for each row of the responses, and two or more groups."
+        )
     factors = (fit.factors if factors is None else factors).reindex(items)
     members = membership_matrix(factors, sorted(factors.dropna().unique()))
     signs = item_signs(fit.network.to_numpy(), members)
@@ -81,7 +83,10 @@ def compare_groups(
     upper, notes = np.triu_indices(len(items), 1), []
 
     def shuffled(chosen: tuple[int, ...], step: str) -> list[_Contrast]:
-        pool, cuts = np.concatenate([rows[group] for group in chosen]), np.cumsum([len(rows[group]) for group in chosen])
+        pool, cuts = (
+            np.concatenate([rows[group] for group in chosen]),
+            np.cumsum([len(rows[group]) for group in chosen]),
+        )
 
         def draw(rng: np.random.Generator) -> _Contrast:
             parts = np.split(rng.permutation(pool), cuts[:-1])
@@ -90,13 +95,17 @@ def compare_groups(
         outcomes, failures = repeat(draw, permutations, seed=seed, jobs=jobs, step=step, progress=progress)
         notes.extend(failure_notes(failures, permutations, "shuffle"))
         if len(outcomes) < permutations / 2:
-            raise FitError(f"The groups cannot be compared, since most shuffles failed. {next(iter(failures))}")
+            raise FitError(
+                f"The groups cannot be compared, since most shuffles failed. {next(iter(failures))}"
+            )
         return outcomes
 
     tests, edges, loadings = [], [], []
     if len(labels) > 2:
         overall = _tests(_contrast(observed), shuffled(tuple(range(len(labels))), "Comparing all groups"))
-        tests.append(overall[overall["test"].isin(_OVERALL)].assign(group_a=ALL_GROUPS, group_b=None, overall=True))
+        tests.append(
+            overall[overall["test"].isin(_OVERALL)].assign(group_a=ALL_GROUPS, group_b=None, overall=True)
+        )
     for first, second in combinations(range(len(labels)), 2):
         pair = {"group_a": labels[first], "group_b": labels[second]}
         contrast = _contrast([observed[first], observed[second]])
@@ -113,7 +122,9 @@ def compare_groups(
         loadings.append(_details(pair | by_item, "loading", values, np.array([one.loadings for one in null])))
 
     table = pd.concat(tests, ignore_index=True).dropna(subset="statistic")
-    table["p_adjusted"] = np.where(table["overall"], table["p"], benjamini_hochberg(table["p"].mask(table["overall"])))
+    table["p_adjusted"] = np.where(
+        table["overall"], table["p"], benjamini_hochberg(table["p"].mask(table["overall"]))
+    )
     table = table[["test", "group_a", "group_b", "overall", "statistic", "expected", "p", "p_adjusted"]]
     return GroupComparison(table, _across_pairs(edges), _across_pairs(loadings), permutations, tuple(notes))
 
@@ -145,7 +156,9 @@ def _jensen_shannon_similarity(first: Floats, second: Floats) -> float:
     def entropy(laplacian: Floats) -> float:
         return entr(np.maximum(np.linalg.eigvalsh(laplacian), 0)).sum() / np.log(2)
 
-    one, two = ((np.diag(weights.sum(axis=0)) - weights) / (weights.sum() or 1) for weights in (first, second))
+    one, two = (
+        (np.diag(weights.sum(axis=0)) - weights) / (weights.sum() or 1) for weights in (first, second)
+    )
     return 1 - np.sqrt(abs(entropy((one + two) / 2) - (entropy(one) + entropy(two)) / 2))
 
 
@@ -153,16 +166,22 @@ def _tests(observed: _Contrast, null: list[_Contrast]) -> pd.DataFrame:
     shuffled = np.array([one.statistics for one in null]).T
     rows = [
         (test, value, chance.mean(), float(permutation_p(evidence(value), evidence(chance))))
-        for (test, evidence), value, chance in zip(_EVIDENCE.items(), observed.statistics, shuffled, strict=True)
+        for (test, evidence), value, chance in zip(
+            _EVIDENCE.items(), observed.statistics, shuffled, strict=True
+        )
     ]
     return pd.DataFrame(rows, columns=["test", "statistic", "expected", "p"])
 
 
-def _details(labels: dict[str, object], name: str, values: tuple[Floats, Floats], null: Floats) -> pd.DataFrame:
+def _details(
+    labels: dict[str, object], name: str, values: tuple[Floats, Floats], null: Floats
+) -> pd.DataFrame:
     difference = values[0] - values[1]
     size, chance = np.abs(difference).astype(null.dtype), np.abs(null)
     columns = {f"{name}_a": values[0], f"{name}_b": values[1], "difference": difference}
-    return pd.DataFrame(labels | columns | {"p": permutation_p(size, chance), "p_adjusted": max_statistic_p(size, chance)})
+    return pd.DataFrame(
+        labels | columns | {"p": permutation_p(size, chance), "p_adjusted": max_statistic_p(size, chance)}
+    )
 
 
 def _across_pairs(tables: list[pd.DataFrame]) -> pd.DataFrame:

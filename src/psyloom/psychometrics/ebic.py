@@ -1,6 +1,8 @@
 """Choose the graphical lasso's penalty by the extended BIC, on a logarithmic grid."""
 
 import math
+import sys
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +31,14 @@ class LassoFit(NamedTuple):
     gamma: float
     ebic: float
     violation: float  # of the optimality conditions
+
+
+def is_compiled() -> bool:
+    """Whether numba has the kernels in memory or in its cache, so that the first fit will be quick."""
+    cached = Path(_search.stats.cache_path).glob(
+        f"ebic._search-*.py{sys.version_info.major}{sys.version_info.minor}.nbi"
+    )
+    return bool(_search.signatures) or any(cached)
 
 
 def select_network(

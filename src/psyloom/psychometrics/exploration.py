@@ -81,7 +81,9 @@ class EGA:
         """One row per edge, strongest first."""
         weights, items = self.network.to_numpy(), self.network.index
         first, second = np.nonzero(np.triu(weights, 1))
-        edges = pd.DataFrame({"item_a": items[first], "item_b": items[second], "weight": weights[first, second]})
+        edges = pd.DataFrame(
+            {"item_a": items[first], "item_b": items[second], "weight": weights[first, second]}
+        )
         return edges.sort_values("weight", key=abs, ascending=False, kind="stable", ignore_index=True)
 
 

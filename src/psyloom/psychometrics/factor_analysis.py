@@ -87,7 +87,9 @@ def efa(
 
     parallel = None
     if n_factors is None:
-        parallel = parallel_analysis(complete, correlation=correlation, seed=seed, jobs=jobs, progress=progress)
+        parallel = parallel_analysis(
+            complete, correlation=correlation, seed=seed, jobs=jobs, progress=progress
+        )
         n_factors = _from_parallel(parallel.n_factors, len(items), notes)
     _refuse_unidentified(n_factors, len(items))
 
@@ -119,7 +121,9 @@ def efa(
 
     assigned, stability = np.abs(pattern).argmax(axis=1), np.full(len(items), np.nan)
     if draws:
-        fitted, failures = repeat(draw, draws, seed=seed, jobs=jobs, step="Bootstrapping the EFA", progress=progress)
+        fitted, failures = repeat(
+            draw, draws, seed=seed, jobs=jobs, step="Bootstrapping the EFA", progress=progress
+        )
         notes += failure_notes(failures, draws, "EFA bootstrap draw")
         if len(fitted) >= max(draws / 2, 2):
             patterns, phis, uniquenesses = map(np.array, zip(*fitted, strict=True))
@@ -128,8 +132,14 @@ def efa(
                 spreads = (part.std(axis=0, ddof=1) for part in (patterns, phis, uniquenesses))
                 errors, source = StandardErrors(*spreads), "bootstrap"
     if errors is None:
-        cause = "the model is too large or not identified" if is_normal_theory else "this estimator has no formula for them"
-        notes.append(f"The EFA has no standard errors: {cause}, and no bootstrap supplied them (--bootstrap).")
+        cause = (
+            "the model is too large or not identified"
+            if is_normal_theory
+            else "this estimator has no formula for them"
+        )
+        notes.append(
+            f"The EFA has no standard errors: {cause}, and no bootstrap supplied them (--bootstrap)."
+        )
         errors, source = StandardErrors(pattern * np.nan, phi * np.nan, uniqueness * np.nan), "none"
 
     implied = pattern @ phi @ pattern.T + np.diag(uniqueness)
@@ -191,7 +201,11 @@ def _refuse_singular(matrix: Floats, items: pd.Index, kind: str) -> None:
     if values[0] < _SINGULAR:
         weight = np.abs(vectors[:, 0])
         involved = listed(items[np.argsort(-weight)[: (weight > 0.2 * weight.max()).sum()]])
-        remedy = "One may be a sum of the others: leave it out" if kind == "pearson" else "Use Pearson correlations"
+        remedy = (
+            "One may be a sum of the others: leave it out"
+            if kind == "pearson"
+            else "Use Pearson correlations"
+        )
         raise DataError(
             f"The {kind} correlation matrix is singular or not positive definite, so no factor model can be "
             f"fitted. The items most involved are {involved}. {remedy}."
@@ -205,7 +219,9 @@ def _from_parallel(suggested: int, items: int, notes: list[str]) -> int:
             "extract. To fit one all the same, set --n-factors."
         )
     if suggested > most_factors(items):
-        notes.append(f"Parallel analysis suggests {suggested} factors, but {items} items identify only {most_factors(items)}.")
+        notes.append(
+            f"Parallel analysis suggests {suggested} factors, but {items} items identify only {most_factors(items)}."
+        )
     return min(suggested, most_factors(items))
 
 
@@ -239,10 +255,16 @@ def _loadings_table(items: pd.Index, pattern: Floats, errors: Floats) -> pd.Data
 def _correlations_table(phi: Floats, errors: Floats, rotation: Rotation) -> pd.DataFrame:
     """Empty for varimax, whose factors are uncorrelated by decree."""
     pairs = np.triu_indices(0 if rotation == "varimax" else len(phi), 1)
-    return pd.DataFrame({"factor_a": pairs[0] + 1, "factor_b": pairs[1] + 1, "correlation": phi[pairs], "se": errors[pairs]})
+    return pd.DataFrame(
+        {"factor_a": pairs[0] + 1, "factor_b": pairs[1] + 1, "correlation": phi[pairs], "se": errors[pairs]}
+    )
 
 
 def _variance_table(pattern: Floats, phi: Floats) -> pd.DataFrame:
     squares = _explained(pattern, phi)
-    shares = {"sum_of_squares": squares, "share": squares / len(pattern), "cumulative": squares.cumsum() / len(pattern)}
+    shares = {
+        "sum_of_squares": squares,
+        "share": squares / len(pattern),
+        "cumulative": squares.cumsum() / len(pattern),
+    }
     return pd.DataFrame(shares, index=pd.RangeIndex(1, len(squares) + 1, name="factor"))

@@ -65,7 +65,9 @@ def standard_errors(
     bordered = np.block([[information, border.T], [border, np.zeros((len(border),) * 2)]])
     reported = standardising
     if rotation == "promax":
-        reported = np.vstack([_jacobian(after_promax, estimate) @ standardising[:n_pattern], standardising[n_pattern:]])
+        reported = np.vstack(
+            [_jacobian(after_promax, estimate) @ standardising[:n_pattern], standardising[n_pattern:]]
+        )
     try:
         covariance = np.linalg.inv(bordered)[: len(information), : len(information)] / n
     except np.linalg.LinAlgError:
@@ -77,7 +79,9 @@ def standard_errors(
     errors, phi_errors = np.sqrt(variances), np.zeros((size, size))
     if len(errors) > n_loadings + items:
         phi_errors[upper] = errors[n_loadings:-items]
-    return StandardErrors(errors[:n_loadings].reshape(items, size), phi_errors + phi_errors.T, errors[-items:])
+    return StandardErrors(
+        errors[:n_loadings].reshape(items, size), phi_errors + phi_errors.T, errors[-items:]
+    )
 
 
 def _jacobian(function: Callable[[Floats], Floats], point: Floats) -> Floats:

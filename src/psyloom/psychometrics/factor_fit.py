@@ -20,7 +20,9 @@ def srmr(correlations: Floats, implied: Floats) -> float:
     return float(np.sqrt(((correlations - implied)[np.triu_indices(len(implied))] ** 2).mean()))
 
 
-def likelihood_fit(correlations: Floats, implied: Floats, variances: Floats, n_factors: int, n: int) -> dict[str, float]:
+def likelihood_fit(
+    correlations: Floats, implied: Floats, variances: Floats, n_factors: int, n: int
+) -> dict[str, float]:
     """Valid for maximum likelihood on Pearson correlations. `variances` have the denominator n."""
     items = len(correlations)
     df, baseline_df = degrees_of_freedom(items, n_factors), items * (items - 1) // 2

@@ -33,7 +33,9 @@ def membership_matrix(factors: pd.Series, labels: list[object]) -> Flags:
     return np.array(members, dtype=bool).reshape(len(labels), len(factors)).T
 
 
-def revised_loadings(weights: Floats, members: Flags, *, standardised: bool = True, signs: Floats | None = None) -> Floats:
+def revised_loadings(
+    weights: Floats, members: Flags, *, standardised: bool = True, signs: Floats | None = None
+) -> Floats:
     """Fixed `signs` keep a factor pointing one way when several networks are compared."""
     signs = item_signs(weights, members) if signs is None else signs
     sizes = members.sum(axis=0)

@@ -17,7 +17,13 @@ Outcome = TypeVar("Outcome")
 
 
 def repeat(
-    task: Callable[[np.random.Generator], Outcome], count: int, *, seed: int, jobs: int, step: str, progress: Progress
+    task: Callable[[np.random.Generator], Outcome],
+    count: int,
+    *,
+    seed: int,
+    jobs: int,
+    step: str,
+    progress: Progress,
 ) -> tuple[list[Outcome], dict[str, int]]:
     """The outcomes of the draws that could be fitted, and how many failed for each reason."""
 
@@ -29,7 +35,9 @@ def repeat(
 
     outcomes = seeded_map(attempt, count, seed=seed, jobs=jobs, step=step, progress=progress)
     failures = Counter(str(outcome) for outcome in outcomes if isinstance(outcome, FitError))
-    return [outcome for outcome in outcomes if not isinstance(outcome, FitError)], dict(failures.most_common())
+    return [outcome for outcome in outcomes if not isinstance(outcome, FitError)], dict(
+        failures.most_common()
+    )
 
 
 def failure_notes(failures: Mapping[str, int], count: int, unit: str) -> list[str]:

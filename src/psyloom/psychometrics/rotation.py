@@ -39,7 +39,12 @@ def _varimax(loadings: Floats) -> tuple[Floats, Floats]:
     return -(centred**2).sum(axis=(-1, -2)) / 4, -loadings * centred / lengths
 
 
-CRITERIA: dict[str, Criterion] = {"geomin": _geomin, "oblimin": _oblimin, "varimax": _varimax, "promax": _varimax}
+CRITERIA: dict[str, Criterion] = {
+    "geomin": _geomin,
+    "oblimin": _oblimin,
+    "varimax": _varimax,
+    "promax": _varimax,
+}
 
 
 def is_oblique(rotation: Rotation) -> bool:
@@ -123,5 +128,9 @@ def _descend(
         guess = np.where(curvature > 0, curvature / ((bent**2).sum(axis=(1, 2)) + 1e-300), 2 * steps[moving])
         steps[moving] = np.where(better, np.minimum(guess, 10 * steps[moving]), steps[moving] / 3)
         accepted = moving[better]
-        turns[accepted], values[accepted], gradients[accepted] = trial[better], trial_values[better], trial_gradients[better]
+        turns[accepted], values[accepted], gradients[accepted] = (
+            trial[better],
+            trial_values[better],
+            trial_gradients[better],
+        )
     return turns, values, np.sqrt((gradients**2).sum(axis=(1, 2)))

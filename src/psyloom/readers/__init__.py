@@ -1,7 +1,19 @@
 """Users' files to tidy frames and plain wording."""
 
 from psyloom.readers.files import read_table
+from psyloom.readers.inspection import Inspection, inspect_survey
+from psyloom.readers.item_lists import read_wording
+from psyloom.readers.lexicon_files import read_lexicon
 from psyloom.readers.survey import Survey, read_survey
 from psyloom.readers.table import Table
 
-__all__ = ["Survey", "Table", "read_survey", "read_table"]
+__all__ = [
+    "Inspection",
+    "Survey",
+    "Table",
+    "inspect_survey",
+    "read_lexicon",
+    "read_survey",
+    "read_table",
+    "read_wording",
+]

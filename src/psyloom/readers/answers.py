@@ -52,7 +52,8 @@ class Answers:
         codes = [
             code
             for code, label in sorted(self.declared.value_labels.items())
-            if not is_non_answer(label) and not any(low <= code <= high for low, high in self.declared.missing)
+            if not is_non_answer(label)
+            and not any(low <= code <= high for low, high in self.declared.missing)
         ]
         codes = list(core(dict.fromkeys(codes, 100)))
         return (codes[0], codes[-1]) if len(codes) > 1 else None
@@ -114,7 +115,9 @@ def _read_column(
     if len(textual) > _MOST_LABELS:
         column.is_free_text = True
         return column
-    column.labels = {int(value): plain_text(str(values[value])) for value in textual if not is_blank(values[value])}
+    column.labels = {
+        int(value): plain_text(str(values[value])) for value in textual if not is_blank(values[value])
+    }
     for value, label in list(column.labels.items()):
         if label.casefold() in words:
             column.remove([value], "named by --missing")
@@ -128,7 +131,9 @@ def _read_column(
     for code in codes:
         column.remove_number(code, "named by --missing")
     for low, high in declared.missing:
-        column.remove(np.flatnonzero((column.numbers >= low) & (column.numbers <= high)), "a declared missing code")
+        column.remove(
+            np.flatnonzero((column.numbers >= low) & (column.numbers <= high)), "a declared missing code"
+        )
     for code, label in declared.value_labels.items():
         if is_non_answer(label):
             column.remove_number(code, NON_ANSWER)
@@ -155,7 +160,11 @@ def _take_numbers_in_labels(column: Answers) -> None:
 
 def _follow_value_labels(column: Answers) -> None:
     """Automatic recoding in SPSS and Stata numbers labels by the alphabet. The labels hold the real order."""
-    labels = {code: label for code, label in sorted(column.declared.value_labels.items()) if not is_non_answer(label)}
+    labels = {
+        code: label
+        for code, label in sorted(column.declared.value_labels.items())
+        if not is_non_answer(label)
+    }
     scale = next((scale for scale in known_scales() if scale.orders(labels.values())), None)
     if len(labels) < 3 or scale is None or not set(column.tally()) <= set(labels):
         return

@@ -18,7 +18,15 @@ from psyloom.readers.wording import shared_stem
 FEWEST_IN_BLOCK = 3
 
 # These may sit between the items of one questionnaire.
-_BETWEEN_ITEMS = {Role.TIMING, Role.POSITION, Role.TOTAL, Role.ATTENTION, Role.EMPTY, Role.CONSTANT, Role.TEXT}
+_BETWEEN_ITEMS = {
+    Role.TIMING,
+    Role.POSITION,
+    Role.TOTAL,
+    Role.ATTENTION,
+    Role.EMPTY,
+    Role.CONSTANT,
+    Role.TEXT,
+}
 # An end category that takes less than this share may be the last one chosen of a longer scale.
 _THIN_END = 0.08
 
@@ -36,7 +44,9 @@ class Block:
         kind: Hashable = column.scale or ("numbers" if is_rating(tally) else "measure")
         if column.is_mostly_labels():
             kind = "labels"
-            tally = pooled({folded(label): int(column.counts[value])} for value, label in column.labels.items())
+            tally = pooled(
+                {folded(label): int(column.counts[value])} for value, label in column.labels.items()
+            )
         return cls((column,), kind, ({} if kind == "measure" else tally,), column.answered())
 
     @cached_property
@@ -59,7 +69,9 @@ def find_blocks(columns: Sequence[Answers], roles: Mapping[Answers, Role]) -> li
     interrupted = True
     for column in columns:
         role = roles.get(column)
-        is_slider = role == Role.MEASURE and family(column.name) is not None and series[family(column.name)] >= 3
+        is_slider = (
+            role == Role.MEASURE and family(column.name) is not None and series[family(column.name)] >= 3
+        )
         if role is None or is_slider:
             if not stretches or (interrupted and not _are_kin(stretches[-1][-1], column)):
                 stretches.append([])
@@ -106,7 +118,9 @@ def _takes(block: Block, ahead: list[Block], side: int, same_people: bool) -> in
     edge = block.columns[-1 if side > 0 else 0]
     for count, other in enumerate(ahead, 1):
         is_kin = _are_kin(edge, other.columns[0])
-        if other.kind != block.kind and not (other.kind == "labels" and block.kind != "measure" and len(other) < 3):
+        if other.kind != block.kind and not (
+            other.kind == "labels" and block.kind != "measure" and len(other) < 3
+        ):
             return 0
         seen_by_same = not same_people or _share_people(block, other)
         if other.kind == block.kind and seen_by_same and _may_be_same_scale(block, other, is_kin):
@@ -114,7 +128,9 @@ def _takes(block: Block, ahead: list[Block], side: int, same_people: bool) -> in
         is_subset = set(other.categories) <= set(block.categories) and (is_kin or len(other.categories) > 2)
         if other.kind == "labels" != block.kind and _has_stray_label(other, block):
             return count
-        if not (is_subset and sum(map(len, ahead[:count])) < 5 and (seen_by_same or _overlap(block, other) > 0)):
+        if not (
+            is_subset and sum(map(len, ahead[:count])) < 5 and (seen_by_same or _overlap(block, other) > 0)
+        ):
             return 0
     return 0
 
@@ -169,7 +185,9 @@ def _could_miss(block: Block, unseen: set[Any], source: Block) -> bool:
 def _has_stray_label(other: Block, block: Block) -> bool:
     """Whether a misspelt answer is all that keeps `other` off the block's scale."""
     scale = next((column.scale for column in block.columns if column.scale), None)
-    on_scale = sum(count for label, count in other.categories.items() if scale and scale.step(label) is not None)
+    on_scale = sum(
+        count for label, count in other.categories.items() if scale and scale.step(label) is not None
+    )
     return on_scale > 0.8 * sum(other.categories.values())
 
 

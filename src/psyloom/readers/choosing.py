@@ -46,8 +46,12 @@ def choose_items(contents: Contents, wanted: str | list[str] | None) -> Choice:
         block = _main_block(contents)
         chosen, otherwise = _with_defective_items(block, contents), "not part of the block of items"
         if others := [other for other in contents.blocks if other is not block]:
-            options = listed((f"{contents.option_for(other)} ({len(other)} items)" for other in others), last="or")
-            notes.append(f"The file holds other blocks of items too. To analyse one, set --columns to {options}.")
+            options = listed(
+                (f"{contents.option_for(other)} ({len(other)} items)" for other in others), last="or"
+            )
+            notes.append(
+                f"The file holds other blocks of items too. To analyse one, set --columns to {options}."
+            )
         notes += _near_misses_note(block, contents)
     limits.check_items(len(chosen))
 
@@ -61,7 +65,11 @@ def choose_items(contents: Contents, wanted: str | list[str] | None) -> Choice:
                 f"{listed(shortened(name, 30) for name in skipped)}."
             )
     kept = set(chosen)
-    left_out = {column: str(contents.roles.get(column, otherwise)) for column in contents.columns if column not in kept}
+    left_out = {
+        column: str(contents.roles.get(column, otherwise))
+        for column in contents.columns
+        if column not in kept
+    }
     return Choice(chosen, left_out, notes)
 
 
@@ -90,10 +98,14 @@ def _is_in_series(column: Answers, families: set[str | None]) -> bool:
 
 def _unlisted_note(contents: Contents, chosen: list[Answers], source: str) -> list[str]:
     blocks = [block for block in contents.blocks if set(block.columns) & set(chosen)]
-    unlisted = [shortened(column.name, 30) for block in blocks for column in block.columns if column not in chosen]
+    unlisted = [
+        shortened(column.name, 30) for block in blocks for column in block.columns if column not in chosen
+    ]
     if not unlisted:
         return []
-    return [f"{source} does not list {listed(unlisted)}, so these columns were left out, though they look like items."]
+    return [
+        f"{source} does not list {listed(unlisted)}, so these columns were left out, though they look like items."
+    ]
 
 
 def _near_misses_note(block: Block, contents: Contents) -> list[str]:
@@ -169,4 +181,8 @@ def _with_defective_items(block: Block, contents: Contents) -> list[Answers]:
         first -= 1
     while last < len(contents.columns) and is_defective_item(contents.columns[last]):
         last += 1
-    return [column for column in contents.columns[first:last] if column in block.columns or is_defective_item(column)]
+    return [
+        column
+        for column in contents.columns[first:last]
+        if column in block.columns or is_defective_item(column)
+    ]

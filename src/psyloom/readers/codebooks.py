@@ -15,10 +15,13 @@ _NAMED_LINE = re.compile(
     r"\W{0,3}?((?:Item |Question )?\w[\w.\[\]-]*?)(?:\s*\t|[.:)\]]\s|\s[-–—=]\s|\s{2,}|[,;|](?=\S))\s*(\S.*)"
     r"|\W{0,3}?([\w.-]*\d[\w.-]*)\s(\S.*)"
 )
-_CODE_AND_LABEL = re.compile(r"(?<![\w.])(-?\d{1,4})\s*=\s*(.+?)(?=[,;(]?\s*(?:and\s|or\s)?(?<![\w.])-?\d{1,4}\s*=|$)")
+_CODE_AND_LABEL = re.compile(
+    r"(?<![\w.])(-?\d{1,4})\s*=\s*(.+?)(?=[,;(]?\s*(?:and\s|or\s)?(?<![\w.])-?\d{1,4}\s*=|$)"
+)
 _LABEL_LINE = re.compile(r"\(?(-?\d{1,4})(?:\s*=|[.:)]?\s)[\s:–-]*(\S.*)")
 _RANGE = re.compile(
-    r"(?:scale|rated|skala|escala|scala)\D{0,40}?(-?\d)\s*(\([^()]*\))?\s*(?:to|-|–|bis|a)\s*(\d{1,2})\b", re.IGNORECASE
+    r"(?:scale|rated|skala|escala|scala)\D{0,40}?(-?\d)\s*(\([^()]*\))?\s*(?:to|-|–|bis|a)\s*(\d{1,2})\b",
+    re.IGNORECASE,
 )
 _NO_ANSWER = re.compile(
     r"missing|no (?:answer|response)|not? (?:\w+ )?answer|did ?n[o’']t (?:select|answer|respond|choose)"
@@ -82,7 +85,9 @@ def parse_codebook(text: str) -> Codebook:
             found = _statement(number, {float(labelled[1]): labelled[2]}, "")
             if list_end == number:
                 earlier = statements.pop()
-                found = Statement(earlier.line, earlier.value_labels | found.value_labels, earlier.missing | found.missing)
+                found = Statement(
+                    earlier.line, earlier.value_labels | found.value_labels, earlier.missing | found.missing
+                )
             statements.append(found)
             list_end = number + 1
             continue
@@ -91,7 +96,16 @@ def parse_codebook(text: str) -> Codebook:
         found = _statement(number, {float(pair[1]): pair[2].strip(" ,;.") for pair in pairs}, line)
         named = _NAMED_LINE.fullmatch(line)
         name, wording = (named[1] or named[3], named[2] or named[4]) if named else ("", "")
-        is_prose = folded(name) in ("note", "scale", "missing", "responses", "answers", "coding", "codes", "values")
+        is_prose = folded(name) in (
+            "note",
+            "scale",
+            "missing",
+            "responses",
+            "answers",
+            "coding",
+            "codes",
+            "values",
+        )
         if named and not is_prose and not re.match(r"-?\d+\s*=", line):
             # Only codes spelt out with "=" count here: "I feel that something is missing" is an item.
             found = _statement(number, {float(pair[1]): pair[2].strip(" ,;.") for pair in pairs}, "")
@@ -109,7 +123,9 @@ def _statement(line: int, pairs: dict[float, str], prose: str) -> Statement:
     labels = {code: label for code, label in pairs.items() if code not in missing}
     if len(labels) < 2 and (ends := _RANGE.search(prose[:5_000])):
         labels = {float(ends[1]): "lowest", float(ends[3]): "highest"}
-    for clause in re.split(r"(?<=[.;])\s|\)\s*,|, (?:and|with) (?=\D)", _CODE_AND_LABEL.sub("", prose[:5_000])):
+    for clause in re.split(
+        r"(?<=[.;])\s|\)\s*,|, (?:and|with) (?=\D)", _CODE_AND_LABEL.sub("", prose[:5_000])
+    ):
         if _NO_ANSWER.search(clause):
             for match in _CODE_IN_PROSE.finditer(clause):
                 missing |= set(map(float, re.findall(r"-?\d+", match[1] or match[2])))

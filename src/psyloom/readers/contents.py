@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -41,6 +42,7 @@ class Contents:
     item_file: ItemFile | None
     entries: dict[Answers, Entry] = field(repr=False)
     unmatched: list[Entry] = field(repr=False)
+    settings: dict[str, Any]
     inputs: tuple[Path, ...]
 
     @property
@@ -49,7 +51,9 @@ class Contents:
 
     def option_for(self, block: Block) -> str:
         """The value of --columns that chooses a block."""
-        first, last = (reference(column.position - 1, self.names) for column in (block.columns[0], block.columns[-1]))
+        first, last = (
+            reference(column.position - 1, self.names) for column in (block.columns[0], block.columns[-1])
+        )
         inside = self.columns[block.columns[0].position - 1 : block.columns[-1].position]
         if all(column in block.columns or column in self.roles for column in inside):
             return f"{first}:{last}"
@@ -57,7 +61,13 @@ class Contents:
 
     def describe_blocks(self) -> pd.DataFrame:
         rows = [
-            (self.option_for(block), len(block), int(block.people.sum()), _scale_of(block), wording_of(block.columns)[0])
+            (
+                self.option_for(block),
+                len(block),
+                int(block.people.sum()),
+                _scale_of(block),
+                wording_of(block.columns)[0],
+            )
             for block in self.blocks
         ]
         return pd.DataFrame(rows, columns=["columns", "items", "people", "scale", "first_item"])
@@ -67,10 +77,16 @@ def look_over(
     responses: FilePath | pd.DataFrame,
     items: ItemSource | None,
     sheet: str | None,
-    missing: Sequence[str],
-    orders: Sequence[str],
+    missing: Sequence[str | float],
+    order: Sequence[str],
 ) -> Contents:
-    table = Table.from_frame(responses) if isinstance(responses, pd.DataFrame) else read_table(responses, sheet=sheet)
+    codes = [str(code) for code in ([missing] if isinstance(missing, str | int | float) else missing)]
+    orders = [order] if isinstance(order, str) else list(order)
+    table = (
+        Table.from_frame(responses)
+        if isinstance(responses, pd.DataFrame)
+        else read_table(responses, sheet=sheet)
+    )
     limits.check_respondents(len(table.frame))
     _refuse_other_than_responses(table)
     table, places = _without_previews(table)
@@ -84,12 +100,14 @@ def look_over(
     for place, entry in matched.items():
         declared[place] = declared[place].overridden_by(_described(entry, item_file, matched, table))
 
-    columns = read_answers(table.frame, declared, missing, orders)
+    columns = read_answers(table.frame, declared, codes, orders)
     roles = assign_roles(columns)
     entries = {columns[place]: entry for place, entry in sorted(matched.items())}
     blocks = [block for block in find_blocks(columns, roles) if len(block) >= FEWEST_IN_BLOCK]
     inputs = tuple(Path(source) for source in (responses, items) if isinstance(source, str | Path))
-    return Contents(table, places, columns, roles, blocks, item_file, entries, unmatched, inputs)
+    sources = {"responses": table.source, "items": item_file and item_file.source}
+    settings = sources | {"sheet": sheet, "missing": codes, "order": orders}
+    return Contents(table, places, columns, roles, blocks, item_file, entries, unmatched, settings, inputs)
 
 
 def wording_of(columns: Sequence[Answers]) -> list[str]:

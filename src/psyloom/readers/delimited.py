@@ -36,11 +36,17 @@ def parse_grid(text: str, source: str) -> pd.DataFrame:
         separator, text = hint[1], text[hint.end() :]
     else:
         separator = max(_SEPARATORS, key=lambda candidate: _regularity(_sample(text, candidate, source)))
-        if _regularity(_sample(text, separator, source))[0] < 0.5 < _regularity(_sample(text, " ", source))[0]:
+        if (
+            _regularity(_sample(text, separator, source))[0]
+            < 0.5
+            < _regularity(_sample(text, " ", source))[0]
+        ):
             separator = " "
     sample = _sample(text, separator, source)
     if not sample:
-        raise DataError(f"{source} is empty. Check that the export finished, and that this is the right file.")
+        raise DataError(
+            f"{source} is empty. Check that the export finished, and that this is the right file."
+        )
     try:
         grid = pd.read_csv(
             io.BytesIO(text.encode()),

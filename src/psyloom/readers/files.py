@@ -85,14 +85,26 @@ def read_sheets(path: Path) -> dict[str, pd.DataFrame]:
             with zipfile.ZipFile(path) as archive:
                 _check_size(path, sum(member.file_size for member in archive.infolist()))
         sheets = pd.read_excel(
-            path, sheet_name=None, header=None, dtype=object, engine="calamine", keep_default_na=False, na_values=[""]
+            path,
+            sheet_name=None,
+            header=None,
+            dtype=object,
+            engine="calamine",
+            keep_default_na=False,
+            na_values=[""],
         )
-    return {str(name): grid.set_axis(grid.index + 1) for name, grid in sheets.items() if grid.notna().any(axis=None)}
+    return {
+        str(name): grid.set_axis(grid.index + 1)
+        for name, grid in sheets.items()
+        if grid.notna().any(axis=None)
+    }
 
 
 def _choose_sheet(sheets: dict[str, pd.DataFrame], wanted: str | None, source: str) -> Table:
     if not sheets:
-        raise DataError(f"{source} is empty. Check that the export finished, and that this is the right file.")
+        raise DataError(
+            f"{source} is empty. Check that the export finished, and that this is the right file."
+        )
     choices = listed((f'--sheet "{name}"' for name in sheets), most=20, last="or")
     if wanted is not None:
         named = [name for name in sheets if name.strip().casefold() == wanted.strip().casefold()]
@@ -175,14 +187,18 @@ def _explained(path: Path) -> Iterator[None]:
         problem = "is a folder, not a file" if path.is_dir() else "does not exist"
         raise DataError(f"{path} {problem}. Check the name and the folder that you are in.")
     if not path.stat().st_size:
-        raise DataError(f"{path.name} is empty. Check that the export finished, and that this is the right file.")
+        raise DataError(
+            f"{path.name} is empty. Check that the export finished, and that this is the right file."
+        )
     _check_size(path, path.stat().st_size)
     try:
         yield
     except (PsyloomError, MemoryError):
         raise
     except PermissionError as reason:
-        raise DataError(f"{path} may not be read. Close it in other programs, or check its permissions.") from reason
+        raise DataError(
+            f"{path} may not be read. Close it in other programs, or check its permissions."
+        ) from reason
     except (EOFError, zlib.error) as reason:
         raise DataError(f"{path.name} is cut short or damaged. Download or export it again.") from reason
     except Exception as reason:  # each library has exceptions of its own, with no common base

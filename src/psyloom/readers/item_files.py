@@ -20,16 +20,52 @@ from psyloom.readers.layout import table_from_grid
 ItemSource = FilePath | pd.DataFrame | pd.Series | Mapping[str, str]
 
 # In order of preference, folded.
-_NAME_HEADERS = "item|variable field name|variable|variable name|var|name|column|column name|id|item id|item name"
-_NAME_HEADERS += "|item code|code|field|item number|number|no|nr|variabile|codice|codigo|spalte|columna|colonna"
-_TEXT_HEADERS = "text|wording|item text|item wording|field label|question text|question|statement|label|itemtext"
+_NAME_HEADERS = (
+    "item|variable field name|variable|variable name|var|name|column|column name|id|item id|item name"
+)
+_NAME_HEADERS += (
+    "|item code|code|field|item number|number|no|nr|variabile|codice|codigo|spalte|columna|colonna"
+)
+_TEXT_HEADERS = (
+    "text|wording|item text|item wording|field label|question text|question|statement|label|itemtext"
+)
 _TEXT_HEADERS += "|variable label|description|content|wortlaut|frage|texto|pregunta|enunciado|testo|domanda"
-_SUBSCALE_HEADERS = "subscale|sub scale|scale|factor|dimension|domain|construct|facet|subskala|skala|subescala"
+_SUBSCALE_HEADERS = (
+    "subscale|sub scale|scale|factor|dimension|domain|construct|facet|subskala|skala|subescala"
+)
 _SUBSCALE_HEADERS += "|escala|sottoscala|scala"
-_REVERSE_HEADERS = "reverse|reversed|reverse keyed|reverse scored|reverse coded|rev|invertiert|inverso|invertito"
-_YES = {"1", "1 0", "true", "t", "yes", "y", "x", "r", "reverse", "reversed", "ja", "j", "wahr", "si", "vero", "verdadero"}
+_REVERSE_HEADERS = (
+    "reverse|reversed|reverse keyed|reverse scored|reverse coded|rev|invertiert|inverso|invertito"
+)
+_YES = {
+    "1",
+    "1 0",
+    "true",
+    "t",
+    "yes",
+    "y",
+    "x",
+    "r",
+    "reverse",
+    "reversed",
+    "ja",
+    "j",
+    "wahr",
+    "si",
+    "vero",
+    "verdadero",
+}
 _NO = {"0", "0 0", "false", "f", "no", "n", "nein", "falsch", "falso"}
 _REDCAP_RATINGS = {"radio", "dropdown", "yesno", "truefalse", "slider"}
+
+
+class NoNamesError(DataError):
+    def __init__(self, source: str, lines: list[str]) -> None:
+        self.lines = lines
+        super().__init__(
+            f"{source} holds no wording that can be tied to a column. Start each line with the column's name, "
+            'as in "Q1. I feel calm", or give a table with the columns item and text.'
+        )
 
 
 @dataclass(frozen=True)
@@ -65,7 +101,9 @@ def _has_header(grid: pd.DataFrame) -> bool:
     names, texts = set(_NAME_HEADERS.split("|")), set(_TEXT_HEADERS.split("|"))
     others = set(f"{_SUBSCALE_HEADERS}|{_REVERSE_HEADERS}".split("|"))
     rows = ({folded(cell) for cell in row} for row in grid.iloc[:50].astype(object).to_numpy())
-    return any(len(row & (names | texts | others)) > 1 or (grid.shape[1] == 1 and row & texts) for row in rows)
+    return any(
+        len(row & (names | texts | others)) > 1 or (grid.shape[1] == 1 and row & texts) for row in rows
+    )
 
 
 def _from_grid(grid: pd.DataFrame, source: str) -> ItemFile:
@@ -81,10 +119,7 @@ def _from_grid(grid: pd.DataFrame, source: str) -> ItemFile:
 def _from_codebook(text: str, source: str) -> ItemFile:
     codebook = parse_codebook(text)
     if not codebook.entries:
-        raise DataError(
-            f"{source} holds no wording that can be tied to a column. Start each line with the column's name, "
-            'as in "Q1. I feel calm", or give a table with the columns item and text.'
-        )
+        raise NoNamesError(source, [line.strip() for line in text.splitlines() if line.strip()])
     return ItemFile(codebook.entries, source, is_exact=False, codebook=codebook)
 
 
@@ -123,13 +158,17 @@ def _from_frame(frame: pd.DataFrame, source: str) -> ItemFile:
     if (type_at := _find(frame, "field type")) is not None:
         choices = cells(_find(frame, "choices calculations or slider labels|select choices or calculations"))
         rows = zip(names, texts, cells(type_at), choices, strict=True)
-        entries = [_redcap_entry(name, text, labels) for name, text, kind, labels in rows if kind in _REDCAP_RATINGS]
+        entries = [
+            _redcap_entry(name, text, labels) for name, text, kind, labels in rows if kind in _REDCAP_RATINGS
+        ]
         return ItemFile(tuple(entries), source, is_exact=False)
 
     subscales = _one_spelling(cells(_find(frame, _SUBSCALE_HEADERS)))
     keys = _reverse_keys(names, cells(_find(frame, _REVERSE_HEADERS)), source)
     rows_with_content = zip(names, texts, subscales, keys, strict=True)
-    entries = [Entry.of(name, text, subscale, key) for name, text, subscale, key in rows_with_content if name or text]
+    entries = [
+        Entry.of(name, text, subscale, key) for name, text, subscale, key in rows_with_content if name or text
+    ]
     return ItemFile(tuple(entries), source, is_exact=True)
 
 

@@ -11,7 +11,9 @@ from typing import Any
 from psyloom.errors import SettingError
 from psyloom.readers.cells import folded
 
-_LEADING_NUMBER = re.compile(r"[(\[]?([-+]?\d{1,2})(?:[)\]]|\s*[-–—=:.,]|\s+(?=[A-Z(]))\s*(?![\s\d])(.+)", re.DOTALL)
+_LEADING_NUMBER = re.compile(
+    r"[(\[]?([-+]?\d{1,2})(?:[)\]]|\s*[-–—=:.,]|\s+(?=[A-Z(]))\s*(?![\s\d])(.+)", re.DOTALL
+)
 _TRAILING_NUMBER = re.compile(r"(\D+?)\s*[\s(\[=]([-+]?\d{1,2})[)\]]?")
 _GLOSS = re.compile(r"\([^()]*\)")
 
@@ -42,7 +44,11 @@ def known_scales() -> tuple[ResponseScale, ...]:
     return tuple(
         ResponseScale(
             entry["name"],
-            {folded(label): step for step, labels in enumerate(entry["steps"]) for label in labels.split("|")},
+            {
+                folded(label): step
+                for step, labels in enumerate(entry["steps"])
+                for label in labels.split("|")
+            },
             entry.get("first_code"),
         )
         for entry in _table()["scales"]
@@ -65,7 +71,9 @@ def split_number(label: str) -> tuple[float, str] | None:
     if match := _LEADING_NUMBER.fullmatch(label):
         return float(match[1]), match[2]
     if match := _TRAILING_NUMBER.fullmatch(label):
-        is_marked = label.endswith((")", "]")) or any(scale.step(match[1]) is not None for scale in known_scales())
+        is_marked = label.endswith((")", "]")) or any(
+            scale.step(match[1]) is not None for scale in known_scales()
+        )
         if is_marked:  # "More than 5" ends in a number too
             return float(match[2]), match[1]
     number, _, words = label.partition(" ")
@@ -76,7 +84,10 @@ def split_number(label: str) -> tuple[float, str] | None:
 
 def scale_from_order(order: str) -> ResponseScale:
     """From "Low < Medium < High". Commas serve as well, if no label contains one."""
-    labels = [folded(label) for label in re.split(r"\s<\s" if " < " in order else "<" if "<" in order else ",", order)]
+    labels = [
+        folded(label)
+        for label in re.split(r"\s<\s" if " < " in order else "<" if "<" in order else ",", order)
+    ]
     if len(labels) < 2 or len(set(labels)) < len(labels) or not all(labels):
         raise SettingError(
             f"--order needs two or more different labels from low to high, as in "

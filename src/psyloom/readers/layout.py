@@ -18,12 +18,16 @@ _SUMMARY_ROWS |= {"summe", "gesamt", "mittelwert", "suma", "media", "promedio", 
 def table_from_grid(grid: pd.DataFrame, source: str) -> Table:
     filled = grid.notna()
     for position, (_, column) in enumerate(grid.items()):  # a cell of spaces is as empty as it looks
-        if spaces := [cell for cell in column.dropna().unique() if isinstance(cell, str) and not cell.strip()]:
+        if spaces := [
+            cell for cell in column.dropna().unique() if isinstance(cell, str) and not cell.strip()
+        ]:
             filled.iloc[:, position] &= ~column.isin(spaces)
     rows = filled.any(axis=1)
     grid, filled = grid[rows], filled[rows]
     if grid.empty:
-        raise DataError(f"{source} is empty. Check that the export finished, and that this is the right file.")
+        raise DataError(
+            f"{source} is empty. Check that the export finished, and that this is the right file."
+        )
 
     top = _header_position(grid, filled)
     notes = [f"{counted(top, 'row')} above the header of {source} {_was(top)} skipped."] if top else []
@@ -117,7 +121,9 @@ def _footers(body: pd.DataFrame, filled: pd.DataFrame) -> list[int]:
     for row in body.index[:-6:-1]:
         cells = body.loc[row][filled.loc[row]]
         is_summary = folded(cells.iloc[0]) in _SUMMARY_ROWS
-        is_note = len(cells) == 1 < body.shape[1] and " " in str(cells.iloc[0]).strip() and filled.loc[row].iloc[0]
+        is_note = (
+            len(cells) == 1 < body.shape[1] and " " in str(cells.iloc[0]).strip() and filled.loc[row].iloc[0]
+        )
         if not (is_summary or is_note):
             break
         footers.append(row)

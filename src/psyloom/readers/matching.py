@@ -32,7 +32,9 @@ def match_entries(items: ItemFile, names: Sequence[str], source: str) -> tuple[d
         elif places[0] not in matched:
             matched[places[0]] = entry
         elif items.is_exact:
-            raise DataError(f"{entry.name} is duplicated: it has two rows in {items.source}. Remove one of them.")
+            raise DataError(
+                f"{entry.name} is duplicated: it has two rows in {items.source}. Remove one of them."
+            )
     by_number = _match_by_number(unmatched, names)
     if len(by_number) > len(matched):
         return by_number | matched, [entry for entry in unmatched if entry not in by_number.values()]

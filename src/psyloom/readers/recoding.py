@@ -113,7 +113,9 @@ def _code_steps(block: Block, names: Names) -> str:
     scale = block.columns[0].scale
     steps = list(_tally(block))
     first_code = scale.first_code if scale else None
-    codes = {step: place + 1.0 if first_code is None else step + first_code for place, step in enumerate(steps)}
+    codes = {
+        step: place + 1.0 if first_code is None else step + first_code for place, step in enumerate(steps)
+    }
     labels: dict[float, str] = {}
     for column in block.columns:
         column.numbers = np.array([codes.get(step, np.nan) for step in column.numbers])
@@ -154,7 +156,9 @@ def _apply_declared_scale(block: Block, names: Names) -> list[str]:
             # Data recoded to start at 0 never reaches the top that its codebook still states.
             is_no_answer = number == declared[0] - 1 == 0 and declared[1] in tally
             if is_no_answer or number not in tally or is_rare(tally[number], tally):
-                column.remove_number(number, f"outside the declared scale, {declared[0]:g} to {declared[1]:g}")
+                column.remove_number(
+                    number, f"outside the declared scale, {declared[0]:g} to {declared[1]:g}"
+                )
             else:
                 misfits.append(names[column])
     if not misfits:

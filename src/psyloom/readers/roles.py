@@ -59,7 +59,9 @@ _DEMOGRAPHIC_QUESTION = re.compile(
     r"|cuantos anos tienes?|cual es [st]u (?:edad|sexo|genero)|nivel de estudios|estado civil"
     r"|quanti anni hai?|qual e (?:il [st]uo|la [st]ua) (?:eta|sesso|genere)|titolo di studio|stato civile"
 )
-_TOTAL = _words("total tot sum score mean avg average index summe gesamt mittelwert suma puntaje totale punteggio")
+_TOTAL = _words(
+    "total tot sum score mean avg average index summe gesamt mittelwert suma puntaje totale punteggio"
+)
 _ATTENTION_NAME = _words("att attn attention attcheck check catch imc bogus trap ac kontrolle aufmerksamkeit")
 _ATTENTION_WORDING = re.compile(
     r"attention check|(?:if|that|show|ensure|sure) (?:you are|youre) (?:still )?(?:paying attention|reading)"
@@ -74,7 +76,9 @@ _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d|\d{1,2}[ -][A-
 
 def name_words(name: str) -> str:
     """'PHQ9Total' as 'phq 9 total'."""
-    return folded(re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])|(?<=\d)(?=\D)|(?<=\D)(?=\d)", " ", name))
+    return folded(
+        re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])|(?<=\d)(?=\D)|(?<=\D)(?=\d)", " ", name)
+    )
 
 
 def is_sentence(name: str) -> bool:
@@ -112,7 +116,7 @@ def assign_roles(columns: Sequence[Answers]) -> dict[Answers, Role]:
 
 def _role(column: Answers, is_series: bool) -> Role | None:
     """In a numbered series such as score1, score2, score3, the name says nothing about the role."""
-    name = "" if is_series else name_words(column.name.partition(" (")[0])  # "Age (in years)"
+    name = "" if is_series else name_words(column.name.partition(" (")[0])
     is_short = not is_sentence(column.name) or len(name.split()) <= 3
     tally = column.tally()
     if _METADATA.fullmatch(name):
@@ -121,9 +125,11 @@ def _role(column: Answers, is_series: bool) -> Role | None:
         return Role.IDENTIFIER
     if _is_attention_check(column):
         return Role.ATTENTION
-    if _is_background(column, name if is_short else ""):
+    if is_background_question("" if is_series else column.name, column.wording):
         return Role.DEMOGRAPHIC
-    if len(column.values) and all(_DATE.match(str(value)) for value in column.values[:20] if str(value).strip()):
+    if len(column.values) and all(
+        _DATE.match(str(value)) for value in column.values[:20] if str(value).strip()
+    ):
         return Role.DATE if str(column.values[0]).strip() else Role.EMPTY
     labels = {folded(label) for label in column.labels.values()}
     if column.is_free_text or (column.is_mostly_labels() and len(labels) > MOST_CATEGORIES + 1):
@@ -141,12 +147,15 @@ def _role(column: Answers, is_series: bool) -> Role | None:
     return Role.CONSTANT if len(tally) + len(labels) == 1 else None
 
 
-def _is_background(column: Answers, name: str) -> bool:
-    # "work_group_support" is more than the word "group".
-    words = [word for word in name.split() if not word.isdecimal() and word not in ("your", "demo", "dem", "t")]
-    by_name = bool(words) and bool(_DEMOGRAPHIC.fullmatch(words[0])) and len(words) <= 2
-    label = folded(column.wording)
-    return by_name or bool(_DEMOGRAPHIC.fullmatch(label) or _DEMOGRAPHIC_QUESTION.search(label[:300]))
+def is_background_question(name: str, wording: str) -> bool:
+    name = name_words(name.partition(" (")[0])  # "Age (in years)"
+    words = [
+        word for word in name.split() if not word.isdecimal() and word not in ("your", "demo", "dem", "t")
+    ]
+    # "group_support_felt" is more than the word "group".
+    by_name = 0 < len(words) <= 2 and bool(_DEMOGRAPHIC.fullmatch(words[0]))
+    label = folded(wording[:1_000])
+    return by_name or bool(_DEMOGRAPHIC.fullmatch(label) or _DEMOGRAPHIC_QUESTION.search(label))
 
 
 def _is_attention_check(column: Answers) -> bool:
@@ -155,7 +164,9 @@ def _is_attention_check(column: Answers) -> bool:
     if not len(column.counts) or column.counts.max() < 0.5 * column.counts.sum():
         return "attention check" in own_words
     by_name = not is_sentence(column.name) and _ATTENTION_NAME.search(name_words(column.name))
-    return bool(_ATTENTION_WORDING.search(own_words) or (by_name and column.counts.max() > 0.8 * column.counts.sum()))
+    return bool(
+        _ATTENTION_WORDING.search(own_words) or (by_name and column.counts.max() > 0.8 * column.counts.sum())
+    )
 
 
 def _are_positions(siblings: list[Answers]) -> bool:

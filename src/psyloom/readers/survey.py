@@ -44,6 +44,11 @@ class Survey:
     def n_missing(self) -> int:
         return int(self.responses.isna().to_numpy().sum())
 
+    @property
+    def counts(self) -> dict[str, int]:
+        """What is analysed, after recoding."""
+        return {"n_respondents": len(self.responses), "n_items": len(self.items), "n_missing": self.n_missing}
+
 
 def read_survey(
     responses: FilePath | pd.DataFrame,
@@ -63,16 +68,12 @@ def read_survey(
     codes or labels for no answer. `scale` is the lowest and highest valid answer. Each entry of `order`
     lists worded answers from low to high, as "Never < Sometimes < Often".
     """
-    codes = [str(code) for code in ([missing] if isinstance(missing, str | int | float) else missing)]
-    orders = [order] if isinstance(order, str) else list(order)
-    contents = look_over(responses, items, sheet, codes, orders)
-    settings = {"sheet": sheet, "missing": codes, "order": orders}
-    return build_survey(contents, settings, columns=columns, scale=scale, id_column=id_column, group=group)
+    contents = look_over(responses, items, sheet, missing, order)
+    return build_survey(contents, columns=columns, scale=scale, id_column=id_column, group=group)
 
 
 def build_survey(
     contents: Contents,
-    settings: dict[str, Any],
     *,
     columns: str | Sequence[str] | None,
     scale: tuple[float, float] | None,
@@ -85,7 +86,11 @@ def build_survey(
     wanted = columns if columns is None or isinstance(columns, str) else list(columns)
     id_at = None if id_column is None else find_column(id_column, contents.names, "--id")
     group_at = None if group is None else find_column(group, contents.names, "--group")
-    reserved = {contents.columns[at]: why for at, why in ((id_at, "the ID"), (group_at, "the group")) if at is not None}
+    reserved = {
+        contents.columns[at]: why
+        for at, why in ((id_at, "the ID"), (group_at, "the group"))
+        if at is not None
+    }
     choice = choose_items(contents, wanted)
     chosen = [column for column in choice.columns if column not in reserved]
     texts = wording_of(chosen)
@@ -99,13 +104,18 @@ def build_survey(
     answered = (~np.isnan(values)).sum(axis=1)
     kept = answered > 0
     responses = pd.DataFrame(
-        values if kept.all() else values[kept], index=frame.index[kept], columns=list(names.values()), copy=False
+        values if kept.all() else values[kept],
+        index=frame.index[kept],
+        columns=list(names.values()),
+        copy=False,
     )
     recoded = pd.DataFrame(changed_cells(names), columns=["item", "value", "becomes", "cells", "reason"])
     notes += _missing_notes(recoded)
     if not kept.all():
         dropped = int((~kept).sum())
-        notes.append(f"{counted(dropped, 'respondent')} answered no item and {'was' if dropped == 1 else 'were'} left out.")
+        notes.append(
+            f"{counted(dropped, 'respondent')} answered no item and {'was' if dropped == 1 else 'were'} left out."
+        )
     notes += _straight_line_note(values, answered)
     notes += _repeated_id_note(contents, id_at, kept)
 
@@ -128,18 +138,12 @@ def build_survey(
         items=described,
         excluded=pd.DataFrame(excluded, columns=["column", "position", "reason"]),
         recoded=recoded,
-        ids=(contents.places if id_at is None else _as_labels(contents.columns[id_at], frame.index, {}))[kept],
+        ids=(contents.places if id_at is None else _as_labels(contents.columns[id_at], frame.index, {}))[
+            kept
+        ],
         groups=None if group_at is None else _group_labels(contents.columns[group_at], frame.index)[kept],
         source=contents.table.source,
-        settings={
-            "responses": contents.table.source,
-            "items": contents.item_file and contents.item_file.source,
-            "columns": wanted,
-            "scale": scale,
-            "id": id_column,
-            "group": group,
-            **settings,
-        },
+        settings=contents.settings | {"columns": wanted, "scale": scale, "id": id_column, "group": group},
         notes=tuple(notes),
         inputs=contents.inputs,
     )
@@ -151,14 +155,18 @@ def _item_names(columns: list[Answers], texts: list[str]) -> dict[Answers, str]:
     wordings = Counter(zip((column.name for column in columns), texts, strict=True))
     for (name, _), count in wordings.items():
         if count > 1:
-            positions = listed((f"col{column.position}" for column in columns if column.name == name), last="or")
+            positions = listed(
+                (f"col{column.position}" for column in columns if column.name == name), last="or"
+            )
             raise DataError(
                 f"The item {shortened(name, 60)} is duplicated: {count} columns have that name. Remove or "
                 f"rename the copy, or choose one with --columns, where they are {positions}."
             )
     too_long = any(is_sentence(column.name) and len(column.name) > _LONGEST_NAME for column in columns)
     return {
-        column: f"col{column.position}" if uses[column.name] > 1 or (too_long and " " in column.name) else column.name
+        column: f"col{column.position}"
+        if uses[column.name] > 1 or (too_long and " " in column.name)
+        else column.name
         for column in columns
     }
 
@@ -191,7 +199,8 @@ def _repeated_id_note(contents: Contents, id_at: int | None, kept: np.ndarray) -
     notes = []
     for column in candidates:
         is_named_so = is_identifier(column.name) or any(
-            word in ("code", "codice", "código", "id") for word in column.wording.lower().replace("?", " ").split()
+            word in ("code", "codice", "código", "id")
+            for word in column.wording.lower().replace("?", " ").split()
         )
         if id_at is None and not (is_named_so and len(column.values) > 0.5 * len(kept)):
             continue
@@ -206,14 +215,17 @@ def _repeated_id_note(contents: Contents, id_at: int | None, kept: np.ndarray) -
 
 def _as_labels(column: Answers, index: pd.Index, replacements: dict[int, str | None]) -> pd.Series:
     labels = [
-        replacements.get(place, None if is_blank(value) else _label(value)) for place, value in enumerate(column.values)
+        replacements.get(place, None if is_blank(value) else _label(value))
+        for place, value in enumerate(column.values)
     ]
     cells = np.array([*labels, None], dtype=object)[column.cells]
     return pd.Series(cells, index=index, name=shortened(column.name, 60), dtype="str")
 
 
 def _label(value: object) -> str:
-    return str(int(value)) if isinstance(value, float) and value.is_integer() else " ".join(str(value).split())
+    return (
+        str(int(value)) if isinstance(value, float) and value.is_integer() else " ".join(str(value).split())
+    )
 
 
 def _group_labels(column: Answers, index: pd.Index) -> pd.Series:

@@ -16,7 +16,9 @@ class Declared:
 
     def overridden_by(self, other: "Declared") -> "Declared":
         return Declared(
-            other.wording or self.wording, other.value_labels or self.value_labels, self.missing + other.missing
+            other.wording or self.wording,
+            other.value_labels or self.value_labels,
+            self.missing + other.missing,
         )
 
 

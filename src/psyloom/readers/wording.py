@@ -11,7 +11,9 @@ from psyloom.readers.cells import folded
 
 # Only formatting tags go. Anything else in angle brackets is the user's text.
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|font|su[bp]|small|big|mark|o:p)(?:\s[^<>]*)?>", re.I)
-_BLOCK_TAG = re.compile(r"</?(?:br|p|div|h\d|hr|li|[ou]l|center|img|table|t[rdh]|tbody)(?:\s[^<>]*)?/?>", re.I)
+_BLOCK_TAG = re.compile(
+    r"</?(?:br|p|div|h\d|hr|li|[ou]l|center|img|table|t[rdh]|tbody)(?:\s[^<>]*)?/?>", re.I
+)
 _STYLE_OR_PIPED_TEXT = re.compile(r"<style[^<>]*>[^<>]*</style>|<!--[^<>]*-->|\$\{[^{}]*\}", re.I)
 _LABEL = r"(?:(?i:item|question|frage|pregunta|domanda|nr\.?|no\.)\s?|[A-Za-z][A-Za-z_]{0,11}-?)?\d{1,3}"
 _NUMBERING = re.compile(
@@ -20,7 +22,9 @@ _NUMBERING = re.compile(
     r"|[a-z][.)]\s+|[-–•*]\s+"
 )
 _SCALE_PREFIX = re.compile(r"[A-Z][A-Z0-9_-]{1,11}(?:\s*:|\s+[-–—]\s)\s*")
-_KEY_MARK = re.compile(r"\s*(?:[(\[](?:r|rev\.?|reversed?|reverse[- ]\w+|invertiert|inverso|[-–+*])[)\]]|\*)$", re.I)
+_KEY_MARK = re.compile(
+    r"\s*(?:[(\[](?:r|rev\.?|reversed?|reverse[- ]\w+|invertiert|inverso|[-–+*])[)\]]|\*)$", re.I
+)
 _LEADING_KEY_MARK = re.compile(r"[(\[](?:R|[-–+])[)\]]\s*")
 _BRACKETED_ITEM = re.compile(r"([^\[\]]*)\[([^\[\]]+)\]")
 _STEM_END = re.compile(r"\s[-–—]\s|(?:[:?…!]|\.\.\.|(?<!\.\w)\.)\s|(?:…|\.\.\.)(?=\w)")

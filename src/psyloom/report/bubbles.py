@@ -112,7 +112,9 @@ def _place_inside(targets: Points, boxes: Points, radius: float) -> Points | Non
 def _outline(radius: float, title_width: float, centre: Points) -> Points:
     """A bubble and its title as circles: x, y, radius."""
     along = np.linspace(-title_width / 2, title_width / 2, int(title_width / TITLE_HEIGHT) + 2)
-    return np.array([(*centre, radius), *((centre[0] + x, centre[1] + radius, TITLE_HEIGHT * 0.6) for x in along)])
+    return np.array(
+        [(*centre, radius), *((centre[0] + x, centre[1] + radius, TITLE_HEIGHT * 0.6) for x in along)]
+    )
 
 
 def _bounds(circles: Points) -> tuple[Points, Points]:
@@ -120,7 +122,9 @@ def _bounds(circles: Points) -> tuple[Points, Points]:
     return lowest, (circles[:, :2] + circles[:, 2:]).max(axis=0, initial=-np.inf)
 
 
-def _pack_bubbles(radii: dict[int, float], title_widths: Mapping[int, float], pull: Points) -> dict[int, Points]:
+def _pack_bubbles(
+    radii: dict[int, float], title_widths: Mapping[int, float], pull: Points
+) -> dict[int, Points]:
     """Largest first, each where it keeps the figure small and lies near the bubbles that it links to."""
     extent = sum(sorted((radii[g] + title_widths[g] / 2 for g in radii), reverse=True)[:2])
     extent += 2.5 * np.sqrt(sum(radius**2 for radius in radii.values()))

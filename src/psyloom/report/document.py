@@ -61,15 +61,24 @@ class Document:
 
 
 def view(
-    title: str, source: str, table: pd.DataFrame, columns: Sequence[Column], *, most: int = 300, **options: Any
+    title: str,
+    source: str,
+    table: pd.DataFrame,
+    columns: Sequence[Column],
+    *,
+    most: int = 300,
+    **options: Any,
 ) -> TableView:
     """Format `table`. A column that it lacks, or that is empty throughout, is left out."""
     shown = [column for column in columns if column.key in table and not table[column.key].isna().all()]
     rows = [
-        [_cell(row[column.key], column) for column in shown] for row in table.head(most).astype(object).to_dict("records")
+        [_cell(row[column.key], column) for column in shown]
+        for row in table.head(most).astype(object).to_dict("records")
     ]
     headings, numeric = [column.heading for column in shown], [column.is_number for column in shown]
-    return TableView(title, source, headings, numeric, rows, rows_left_out=max(len(table) - most, 0), **options)
+    return TableView(
+        title, source, headings, numeric, rows, rows_left_out=max(len(table) - most, 0), **options
+    )
 
 
 def number(key: str, heading: str, format: Format = "{:,}".format) -> Column:

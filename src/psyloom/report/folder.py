@@ -57,7 +57,9 @@ def _replace_files(folder: Path, staged: Path, known: Hashes, written: Hashes) -
     # Should the process be killed midway, this manifest owns the files of both runs.
     both = staged.with_name("both") / MANIFEST
     _write_manifest(both, {name: known.get(name, []) + written.get(name, []) for name in known | written})
-    moves = [(folder / MANIFEST, earlier / MANIFEST)] * (folder / MANIFEST).exists() + [(both, folder / MANIFEST)]
+    moves = [(folder / MANIFEST, earlier / MANIFEST)] * (folder / MANIFEST).exists() + [
+        (both, folder / MANIFEST)
+    ]
     moves += [(folder / name, earlier / name) for name in known if (folder / name).exists()]
     moves += [(staged / name, folder / name) for name in written]
     moves += [(folder / MANIFEST, both), (staged / MANIFEST, folder / MANIFEST)]
@@ -77,14 +79,22 @@ def _replace_files(folder: Path, staged: Path, known: Hashes, written: Hashes) -
 def _refuse_to_harm(folder: Path, names: list[str], known: Hashes, inputs: Iterable[Path]) -> None:
     if folder.exists() and not folder.is_dir():
         raise OutputError(f"{folder} is a file, and --out needs a folder. Choose another name.")
-    existing = [name for name in dict.fromkeys(names) if (folder / name).exists() or (folder / name).is_symlink()]
+    existing = [
+        name for name in dict.fromkeys(names) if (folder / name).exists() or (folder / name).is_symlink()
+    ]
     for source in inputs:
-        if source.exists() and any((folder / name).exists() and source.samefile(folder / name) for name in existing):
+        if source.exists() and any(
+            (folder / name).exists() and source.samefile(folder / name) for name in existing
+        ):
             raise OutputError(
                 f"{source} is an input of this run, and writing to {folder} would replace it. "
                 "Copy it out of that folder first, or choose another --out."
             )
-    foreign = [name for name in existing if not (folder / name).is_file() or _hash(folder / name) not in known.get(name, [])]
+    foreign = [
+        name
+        for name in existing
+        if not (folder / name).is_file() or _hash(folder / name) not in known.get(name, [])
+    ]
     if foreign:
         raise OutputError(
             f"{folder} holds {listed(foreign)}, which psyloom did not write or which was edited since. "
@@ -105,7 +115,9 @@ def _scratch(folder: Path) -> Iterator[Path]:
     try:
         lock = FileLock(scratch / _LOCK).acquire(blocking=False)
     except Timeout as reason:
-        raise OutputError(f"Another run is writing to {folder}. Wait for it, or choose another --out.") from reason
+        raise OutputError(
+            f"Another run is writing to {folder}. Wait for it, or choose another --out."
+        ) from reason
     try:
         with lock:
             try:
@@ -148,7 +160,8 @@ def _read_manifest(folder: Path) -> Hashes:
         return {
             name: list(hashes)
             for name, hashes in files.items()
-            if ".." not in PurePosixPath(name.replace("\\", "/")).parts and (folder / name).is_relative_to(folder)
+            if ".." not in PurePosixPath(name.replace("\\", "/")).parts
+            and (folder / name).is_relative_to(folder)
         }
     except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError, AttributeError):
         return {}

@@ -26,9 +26,12 @@ def lay_out(
     nodes: pd.DataFrame, edges: pd.DataFrame, groups: Mapping[int, Group], spacing: tuple[float, float]
 ) -> Layout:
     """`nodes` has label, size and group. `edges` has a, b (from the nodes' index) and weight."""
-    boxes = np.array([(text_width(label, size), size) for label, size in zip(nodes["label"], nodes["size"], strict=True)])
+    boxes = np.array(
+        [(text_width(label, size), size) for label, size in zip(nodes["label"], nodes["size"], strict=True)]
+    )
     titles = {
-        group: text_width(groups[group].title, _TITLE_SIZE, bold=True) for group in sorted(set(nodes["group"]))
+        group: text_width(groups[group].title, _TITLE_SIZE, bold=True)
+        for group in sorted(set(nodes["group"]))
     }
     weights = edges["weight"].abs().to_numpy(dtype=float)
     return bubble_layout(boxes + spacing, list(nodes["group"]), _ends(nodes, edges), weights, titles)
@@ -49,8 +52,21 @@ def draw_network(
     axes.set_axis_off()
     for group, (centre, radius) in layout.bubbles.items():
         title, colour = groups[group]
-        axes.add_patch(Circle(tuple(centre), radius, facecolor=tint(colour, _BUBBLE_TINT), edgecolor=tint(colour, 0.45), lw=0.7))
-        plate = {"boxstyle": "round,pad=0.28", "facecolor": "white", "edgecolor": tint(colour, 0.7), "lw": 0.7}
+        axes.add_patch(
+            Circle(
+                tuple(centre),
+                radius,
+                facecolor=tint(colour, _BUBBLE_TINT),
+                edgecolor=tint(colour, 0.45),
+                lw=0.7,
+            )
+        )
+        plate = {
+            "boxstyle": "round,pad=0.28",
+            "facecolor": "white",
+            "edgecolor": tint(colour, 0.7),
+            "lw": 0.7,
+        }
         _label(axes, centre[0], centre[1] + radius, title, _TITLE_SIZE, INK, plate, weight="bold")
     if len(edges):
         lines = LineCollection(
@@ -63,24 +79,39 @@ def draw_network(
         )
         axes.add_collection(lines, autolim=False)
     for node, (x, y) in zip(nodes.to_dict("records"), layout.positions, strict=True):
-        plate = {"boxstyle": "round,pad=0.14", "facecolor": tint(groups[node["group"]].colour, _BUBBLE_TINT), "lw": 0}
+        plate = {
+            "boxstyle": "round,pad=0.14",
+            "facecolor": tint(groups[node["group"]].colour, _BUBBLE_TINT),
+            "lw": 0,
+        }
         if outline := node.get("outline"):
-            plate = {"boxstyle": "round,pad=0.3,rounding_size=0.7", "facecolor": tint(outline, 0.3), "edgecolor": outline, "lw": 0.8}
+            plate = {
+                "boxstyle": "round,pad=0.3,rounding_size=0.7",
+                "facecolor": tint(outline, 0.3),
+                "edgecolor": outline,
+                "lw": 0.8,
+            }
         _label(axes, x, y, node["label"], node["size"], node["colour"], plate)
     return axes
 
 
-def line_key(figure: PointFigure, height: float, entries: Sequence[tuple[str, str, float, bool]], columns: int) -> None:
+def line_key(
+    figure: PointFigure, height: float, entries: Sequence[tuple[str, str, float, bool]], columns: int
+) -> None:
     """A legend of lines (label, colour, width, dashed), centred `height` points above the figure's foot."""
     lines = [
         Line2D([], [], label=label, color=colour, lw=width, ls=(0, (2.5, 1.5)) if dashed else "solid")
         for label, colour, width, dashed in entries
     ]
     at = (0.5, height / (figure.get_figheight() * POINTS_PER_INCH))
-    figure.legend(handles=lines, loc="center", bbox_to_anchor=at, ncols=columns, columnspacing=1.4, handlelength=1.9)
+    figure.legend(
+        handles=lines, loc="center", bbox_to_anchor=at, ncols=columns, columnspacing=1.4, handlelength=1.9
+    )
 
 
-def _label(axes: Axes, x: float, y: float, text: str, size: float, colour: str, plate: dict[str, Any], **font: Any) -> None:
+def _label(
+    axes: Axes, x: float, y: float, text: str, size: float, colour: str, plate: dict[str, Any], **font: Any
+) -> None:
     axes.text(x, y, text, size=size, color=colour, ha="center", va="center", bbox=plate, zorder=3, **font)
 
 

@@ -12,8 +12,12 @@ from psyloom.version import __version__
 
 def render_page(document: Document, svgs: Mapping[str, bytes]) -> str:
     """Figures are embedded as images, so nothing in them can run."""
-    images = {name: f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}" for name, svg in svgs.items()}
-    return _templates().get_template("page.html").render(document=document, images=images, version=__version__)
+    images = {
+        name: f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}" for name, svg in svgs.items()
+    }
+    return (
+        _templates().get_template("page.html").render(document=document, images=images, version=__version__)
+    )
 
 
 def render_summary(document: Document) -> str:
@@ -24,4 +28,6 @@ def render_summary(document: Document) -> str:
 @cache
 def _templates() -> Environment:
     loader = PackageLoader("psyloom.report")
-    return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    return Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )

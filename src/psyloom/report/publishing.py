@@ -3,37 +3,64 @@
 from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
+import igraph
 import pandas as pd
 from matplotlib.figure import Figure
 
-from psyloom.progress import Progress, silent
+from psyloom.errors import DataError
+from psyloom.progress import Progress
 from psyloom.report.document import Document
 from psyloom.report.folder import staged_output
+from psyloom.report.images import write_figure
 from psyloom.report.page import render_page
-from psyloom.report.writing import write_figure, write_results, write_table
+from psyloom.report.records import write_results, write_table
+from psyloom.report.word_file import write_word_file
+
+Figures = Mapping[str, Callable[[], Figure]]
+
+
+class Result(Protocol):
+    """What every analysis's result offers."""
+
+    @property
+    def tables(self) -> Mapping[str, pd.DataFrame]: ...
+    @property
+    def figures(self) -> Figures: ...
+    @property
+    def summary(self) -> Mapping[str, Any]: ...
+    @property
+    def inputs(self) -> Iterable[Path]: ...
+
+
+def draw_named(figures: Figures, name: str) -> Figure:
+    if name not in figures:
+        raise DataError(f"This result has nothing to draw as {name}. Its notes say why.")
+    return figures[name]()
 
 
 def publish(
     out: str | PathLike[str],
     document: Document,
-    *,
-    tables: Mapping[str, pd.DataFrame],
-    figures: Mapping[str, Callable[[], Figure]],
+    result: Result,
+    graphs: Mapping[str, igraph.Graph],
     settings: Mapping[str, Any],
-    summary: Mapping[str, Any],
-    inputs: Iterable[Path] = (),
-    progress: Progress = silent,
+    progress: Progress,
 ) -> Path:
     """Return the path of the report."""
-    with staged_output(out, inputs) as folder:
-        svgs = {}
+    with staged_output(out, result.inputs) as folder:
+        svgs, figures = {}, result.figures
         for done, (name, draw) in enumerate(figures.items(), 1):
             svgs[name] = write_figure(folder / "figures", name, draw())
             progress("Drawing figures", done, len(figures))
-        for name, table in tables.items():
+        for name, table in result.tables.items():
             write_table(folder / "tables" / f"{name}.csv", table)
-        write_results(folder / "results.json", settings, document.notes, summary)
+        for name, graph in graphs.items():
+            (folder / "graphs").mkdir(exist_ok=True)
+            with (folder / "graphs" / f"{name}.graphml").open("wb") as stream:
+                graph.write_graphml(stream)
+        write_word_file(folder / "tables.docx", document)
+        write_results(folder / "results.json", settings, document.notes, result.summary)
         (folder / "report.html").write_bytes(render_page(document, svgs).encode())
     return Path(out) / "report.html"

@@ -59,7 +59,9 @@ class PointFigure(Figure):
 
     def axes_at(self, left: float, bottom: float, width: float, height: float) -> Axes:
         full_width, full_height = self.get_size_inches() * POINTS_PER_INCH
-        return self.add_axes((left / full_width, bottom / full_height, width / full_width, height / full_height))
+        return self.add_axes(
+            (left / full_width, bottom / full_height, width / full_width, height / full_height)
+        )
 
     def _repr_png_(self) -> bytes:
         image = io.BytesIO()
@@ -72,7 +74,9 @@ def text_width(text: str, size: float, *, bold: bool = False) -> float:
     """Of the longest line, in points."""
     font = FontProperties(family=_FONT, size=size, weight="bold" if bold else "normal")
     with warnings.catch_warnings(action="ignore"):  # about missing glyphs
-        return max(text_to_path.get_text_width_height_descent(line, font, False)[0] for line in text.split("\n"))
+        return max(
+            text_to_path.get_text_width_height_descent(line, font, False)[0] for line in text.split("\n")
+        )
 
 
 def group_colour(number: int) -> str:

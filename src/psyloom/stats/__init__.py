@@ -4,4 +4,13 @@ from psyloom.stats.matrix_agreement import mantel
 from psyloom.stats.partitions import adjusted_rand, match_labels, purity
 from psyloom.stats.significance import ALPHA, benjamini_hochberg, max_statistic_p, permutation_p
 
-__all__ = ["ALPHA", "adjusted_rand", "benjamini_hochberg", "mantel", "match_labels", "max_statistic_p", "permutation_p", "purity"]
+__all__ = [
+    "ALPHA",
+    "adjusted_rand",
+    "benjamini_hochberg",
+    "mantel",
+    "match_labels",
+    "max_statistic_p",
+    "permutation_p",
+    "purity",
+]

@@ -6,10 +6,14 @@ from numpy.typing import NDArray
 from psyloom.stats.significance import permutation_p
 
 
-def mantel(first: NDArray[np.float64], second: NDArray[np.float64], *, permutations: int, seed: int) -> tuple[float, float]:
+def mantel(
+    first: NDArray[np.float64], second: NDArray[np.float64], *, permutations: int, seed: int
+) -> tuple[float, float]:
     """The correlation over pairs, and its one-sided p. Pairs share things, so the things are shuffled."""
     off_diagonal = ~np.eye(len(first), dtype=bool)
-    centred = [np.where(off_diagonal, matrix - matrix[off_diagonal].mean(), 0.0) for matrix in (first, second)]
+    centred = [
+        np.where(off_diagonal, matrix - matrix[off_diagonal].mean(), 0.0) for matrix in (first, second)
+    ]
     scale = np.linalg.norm(centred[0]) * np.linalg.norm(centred[1])
     if scale < 1e-9:
         return float("nan"), float("nan")

@@ -1,24 +1,19 @@
-"""Write tables, figures and results.json."""
+"""Write tables and results.json."""
 
-import io
 import json
 import math
-import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
-from psyloom.report.style import PRINT_DPI, print_style
 from psyloom.version import __version__
 
 RESULTS_FORMAT = 1
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_MOST_PIXELS_A_SIDE = 7_000
 
 
 def write_table(path: Path, table: pd.DataFrame) -> None:
@@ -39,22 +34,19 @@ def _as_text(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
 
 
-def write_figure(folder: Path, name: str, figure: Figure) -> bytes:
-    """Save as SVG and PNG, and return the SVG. Neither holds a date, so reruns give the same bytes."""
-    folder.mkdir(exist_ok=True)
-    svg = io.BytesIO()
-    dpi = min(PRINT_DPI, _MOST_PIXELS_A_SIDE / max(figure.get_size_inches()))
-    with print_style(), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from font")  # the SVG uses the reader's fonts
-        figure.savefig(svg, format="svg", metadata={"Date": None})
-        figure.savefig(folder / f"{name}.png", dpi=dpi)
-    (folder / f"{name}.svg").write_bytes(svg.getvalue())
-    return svg.getvalue()
-
-
-def write_results(path: Path, settings: Mapping[str, Any], notes: Sequence[str], summary: Mapping[str, Any]) -> None:
-    results = {"format": RESULTS_FORMAT, "version": __version__, "settings": settings, "notes": notes, "summary": summary}
-    path.write_text(json.dumps(_plain(results), indent=2, ensure_ascii=False, allow_nan=False) + "\n", "utf-8")
+def write_results(
+    path: Path, settings: Mapping[str, Any], notes: Sequence[str], summary: Mapping[str, Any]
+) -> None:
+    results = {
+        "format": RESULTS_FORMAT,
+        "version": __version__,
+        "settings": settings,
+        "notes": notes,
+        "summary": summary,
+    }
+    path.write_text(
+        json.dumps(_plain(results), indent=2, ensure_ascii=False, allow_nan=False) + "\n", "utf-8"
+    )
 
 
 def _plain(value: Any) -> Any:

@@ -1,0 +1,74 @@
+"""psyloom inspect"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument
+
+from psyloom.cli import options
+from psyloom.cli.terminal import print_list
+from psyloom.prose import counted, listed, shortened
+
+if TYPE_CHECKING:
+    from psyloom.readers import Inspection
+
+_ITEMS_SHOWN = 5
+
+
+def inspect(
+    file: Annotated[Path, Argument(help="A survey file: CSV, TSV, Excel, SPSS, Stata or Parquet.")],
+    items: options.Items = None,
+    out: options.Out = Path("psyloom-inspect"),
+    columns: options.Columns = None,
+    sheet: options.Sheet = None,
+    missing: options.Missing = None,
+    scale: options.Scale = None,
+    order: options.Order = None,
+    quiet: options.Quiet = False,
+) -> None:
+    """Show what a survey file holds, and write an item table to edit."""
+    from psyloom.readers import inspect_survey
+    from psyloom.report.folder import staged_output
+    from psyloom.report.records import write_results, write_table
+
+    found = inspect_survey(file, items, **options.reading_options(columns, sheet, missing, scale, order))
+    with staged_output(out, found.inputs) as folder:
+        for name, table in found.tables.items():
+            write_table(folder / "tables" / f"{name}.csv", table)
+        write_results(folder / "results.json", found.settings, found.notes, found.summary)
+    if not quiet:
+        _show(found)
+        print(f"\nItem table: {out / 'tables' / 'items.csv'}")
+        print(
+            "Edit its wording, subscales or reverse keys, delete the rows you do not want, and pass it with --items."
+        )
+
+
+def _show(found: "Inspection") -> None:
+    print(f"{found.source}: {counted(found.rows, 'row')}, {counted(len(found.blocks), 'block')} of items")
+    for block in found.blocks.itertuples():
+        print(
+            f"  --columns {block.columns}  ({block.items} items, {block.scale}, {counted(block.people, 'person', 'people')})  {shortened(block.first_item, 50)}".rstrip()
+        )
+    if survey := found.survey:
+        print(
+            f"\nWould analyse {len(survey.items)} items, {len(survey.responses):,} respondents, {counted(survey.n_missing, 'missing answer')}"
+        )
+        for item in found.items.head(_ITEMS_SHOWN).fillna({"text": "(no wording)"}).itertuples():
+            print(f"  {item.item}  {item.lowest:g} to {item.highest:g}  {shortened(item.text, 80)}")
+        if len(found.items) > _ITEMS_SHOWN:
+            print(f"  and {len(found.items) - _ITEMS_SHOWN} more")
+    if len(found.excluded):
+        print("\nLeft out")
+        by_reason = found.excluded.groupby("reason", sort=False)["column"]
+        print_list(
+            [
+                f"{reason}: {listed((shortened(name, 30) for name in names), most=6)}"
+                for reason, names in by_reason
+            ]
+        )
+    if found.notes:
+        print("\nNotes")
+        print_list(found.notes)
+    if found.question:
+        print(f"\nTo settle before an analysis\n{found.question}")

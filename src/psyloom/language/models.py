@@ -1,0 +1,40 @@
+"""Which language models psyloom uses, and fetching them ahead of time."""
+
+from collections.abc import Iterable
+from importlib.util import find_spec
+from pathlib import Path
+
+import pandas as pd
+
+from psyloom.downloads import ENGLISH_ENCODER, MULTILINGUAL_ENCODER, fetch_model
+from psyloom.language.pipelines import model_status
+from psyloom.language.rules import get_language, languages
+from psyloom.progress import Progress, silent
+
+
+def list_models() -> pd.DataFrame:
+    """Those of the languages with rules of their own, the encoders, and any other that is at hand."""
+    rows = [
+        (language.pipeline, f"parsing {language.name}", model_status(language.pipeline))
+        for language in languages().values()
+        if language.has_own_rules or model_status(language.pipeline) != "not fetched"
+    ]
+    rows.append((ENGLISH_ENCODER, "meaning, English", model_status(ENGLISH_ENCODER)))
+    rows.append((MULTILINGUAL_ENCODER, "meaning, other languages", model_status(MULTILINGUAL_ENCODER)))
+    return pd.DataFrame(rows, columns=["model", "use", "status"])
+
+
+def fetch_models(names: Iterable[str], *, progress: Progress = silent) -> dict[str, Path]:
+    """Each name is a model, or a language, which stands for all that it needs. Return the models' folders."""
+    wanted = []
+    for name in names:
+        if "/" in name or name.count("_") > 1:
+            wanted.append(name)
+            continue
+        language = get_language(name)
+        wanted.append(language.pipeline)
+        if language.code == "en":
+            wanted.append(ENGLISH_ENCODER)
+        elif find_spec("sentence_transformers"):
+            wanted.append(MULTILINGUAL_ENCODER)
+    return {name: fetch_model(name, progress=progress) for name in dict.fromkeys(wanted)}

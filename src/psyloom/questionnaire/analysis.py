@@ -1,0 +1,258 @@
+"""Run the whole analysis of a questionnaire, step by step."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from psyloom.errors import DataError, FitError, SettingError, check_at_least
+from psyloom.language import get_language
+from psyloom.progress import Progress, silent
+from psyloom.prose import listed
+from psyloom.psychometrics import EFA, BootstrapEGA, bootstrap_ega, correlate, efa, ega
+from psyloom.psychometrics.ebic import is_compiled
+from psyloom.questionnaire.factors import Factors, describe_factors
+from psyloom.questionnaire.follow_ups import follow_up
+from psyloom.questionnaire.groups import analyse_groups, fit_groups
+from psyloom.questionnaire.loadings import semantic_loadings
+from psyloom.questionnaire.naming import name_factors
+from psyloom.questionnaire.overlap import wording_overlap
+from psyloom.questionnaire.renaming import names_table, read_names
+from psyloom.questionnaire.result import QuestionnaireResult
+from psyloom.questionnaire.settings import Settings
+from psyloom.questionnaire.solutions import compare_solutions, numbered_subscales
+from psyloom.questionnaire.words import FEWEST_WORDED_ITEMS, Lexicon, Words, analyse_words
+from psyloom.readers import Survey, read_survey
+from psyloom.readers.files import FilePath
+from psyloom.readers.item_files import ItemSource
+
+# Past this, an EFA that only stands beside the chosen factors would take longer than all the rest.
+_MOST_ITEMS_FOR_UNASKED_EFA = 200
+# Mantel's test shuffles a whole matrix each time.
+_MOST_CELLS_SHUFFLED = 500_000_000
+
+
+def analyse(
+    responses: Survey | pd.DataFrame | FilePath,
+    items: ItemSource | None = None,
+    *,
+    names: FilePath | pd.DataFrame | None = None,
+    lexicon: Lexicon | None = None,
+    jobs: int = 1,
+    progress: Progress = silent,
+    **options: Any,
+) -> QuestionnaireResult:
+    """Find a questionnaire's factors, the network of its words, and the semantic loadings that join them.
+
+    `responses` and `items` are read by `read_survey`. To choose columns, missing codes or groups, call that
+    first and pass its result. `options` are the fields of `Settings`, such as `bootstrap=0` or `factors="efa"`.
+    """
+    settings = Settings(**options)
+    check_at_least("--jobs", jobs, 1)
+    if settings.language:
+        get_language(settings.language)
+    if isinstance(responses, Survey) and items is not None:
+        raise SettingError("A Survey already has its items. Give them to read_survey instead.")
+    survey = responses if isinstance(responses, Survey) else read_survey(responses, items)
+    subscales, texts, renaming = survey.items["subscale"], survey.items["text"], read_names(names)
+    if settings.factors == "subscales" and subscales.isna().all():
+        raise DataError(
+            "--factors subscales needs an item table with a subscale column. Give one with --items."
+        )
+
+    # All that can refuse the input comes before the bootstraps.
+    if not is_compiled():
+        progress("Compiling the numerical kernels, once (about 15 seconds)", 0, 0)
+    fit = ega(
+        survey.responses, correlation=settings.correlation, model=settings.network, gamma=settings.gamma
+    )
+    group_fits = None if survey.groups is None else fit_groups(survey, survey.groups, settings)
+    notes = [*survey.notes, *_wording_notes(texts), *fit.notes]
+    words = None
+    if texts.count() >= FEWEST_WORDED_ITEMS:
+        words = analyse_words(
+            texts,
+            language=settings.language,
+            pipeline=settings.pipeline,
+            lexicon=lexicon,
+            use_encoder=settings.encoder,
+            renaming=renaming,
+            seed=settings.seed,
+            progress=progress,
+        )
+    factor_model = _fit_efa(survey, settings, jobs, progress, notes)
+    candidates = {"ega": fit.factors} | ({"efa": factor_model.factors} if factor_model else {})
+    if subscales.notna().any():
+        candidates["subscales"] = numbered_subscales(subscales)
+    chosen = candidates[settings.factors]
+    membership, given_names = renaming.apply("factor", chosen)
+
+    bootstrap = None
+    if settings.bootstrap:
+        bootstrap = bootstrap_ega(
+            fit,
+            draws=settings.bootstrap,
+            bootstrap_type=settings.bootstrap_type,
+            seed=settings.seed,
+            jobs=jobs,
+            progress=progress,
+        )
+    stability, orientation = (
+        _stability(settings, bootstrap, factor_model, membership),
+        _orientation(settings, factor_model),
+    )
+    factors = describe_factors(survey, fit.correlations, membership, stability, orientation)
+    factors = _with_names(factors, given_names, subscales, words)
+    if bootstrap and settings.factors == "ega":
+        unmerged = factors.scales["n_items"] == chosen.value_counts().reindex(factors.scales.index)
+        factors = replace(
+            factors, scales=factors.scales.join(bootstrap.consistency.loc[unmerged.index[unmerged]])
+        )
+    follow_ups = follow_up(fit, factors, settings, jobs, progress)
+
+    loadings = overlap = groups = None
+    to_edit = [names_table("factor", chosen, factors.scales["name"], renaming)]
+    if words:
+        to_edit.append(
+            names_table("community", words.louvain.membership, words.communities["name"], renaming)
+        )
+        loadings = semantic_loadings(
+            words.network,
+            words.membership,
+            membership,
+            test=settings.test,
+            permutations=settings.permutations,
+            seed=settings.seed,
+        )
+    if words and words.vectors is not None:
+        topological = (
+            follow_ups.redundancy.overlap
+            if follow_ups and follow_ups.redundancy
+            else fit.network * float("nan")
+        )
+        shuffles = min(settings.permutations, max(_MOST_CELLS_SHUFFLED // len(words.vectors) ** 2, 999))
+        overlap = wording_overlap(
+            words.vectors,
+            fit.correlations,
+            topological,
+            membership,
+            permutations=shuffles,
+            seed=settings.seed,
+        )
+    if survey.groups is not None and group_fits:
+        groups = analyse_groups(survey.groups, group_fits, fit, membership, words, settings, jobs, progress)
+    for part in (bootstrap, factors, follow_ups, words, groups):
+        notes += part.notes if part else ()
+
+    return QuestionnaireResult(
+        survey=survey,
+        ega=fit,
+        bootstrap=bootstrap,
+        efa=factor_model,
+        factors=factors,
+        solutions=compare_solutions(candidates, settings.factors, fit.correlations, subscales),
+        follow_ups=follow_ups,
+        words=words,
+        loadings=loadings,
+        overlap=overlap,
+        groups=groups,
+        spearman=correlate(survey.responses, method="spearman"),
+        names=pd.concat(to_edit, ignore_index=True),
+        settings=settings,
+        notes=tuple(notes),
+        inputs=(
+            *survey.inputs,
+            *(Path(source) for source in (names, lexicon) if isinstance(source, str | Path)),
+        ),
+    )
+
+
+def _wording_notes(texts: pd.Series) -> list[str]:
+    if texts.count() < FEWEST_WORDED_ITEMS:
+        return [
+            "The items have no wording, so there is no word network and there are no semantic loadings. To add "
+            "them, run `psyloom inspect` on the file, fill in the text column of the item table that it writes, "
+            "and pass that table with --items."
+        ]
+    if texts.isna().any():
+        return [
+            f"There is no wording for {listed(texts.index[texts.isna()])}. Such items count in the factors, but not in the semantic loadings."
+        ]
+    return []
+
+
+def _fit_efa(
+    survey: Survey, settings: Settings, jobs: int, progress: Progress, notes: list[str]
+) -> EFA | None:
+    """An EFA that nobody asked for must not end the run."""
+    is_chosen = settings.factors == "efa"
+    is_asked_for = is_chosen or settings.n_factors is not None
+    if not is_asked_for and len(survey.items) > _MOST_ITEMS_FOR_UNASKED_EFA:
+        notes.append(
+            f"With more than {_MOST_ITEMS_FOR_UNASKED_EFA} items, an EFA is fitted only for --factors efa or --n-factors."
+        )
+        return None
+    needs_draws = is_chosen or settings.extraction != "ml" or settings.efa_correlation != "pearson"
+    try:
+        fitted = efa(
+            survey.responses,
+            n_factors=settings.n_factors,
+            extraction=settings.extraction,
+            rotation=settings.rotation,
+            correlation=settings.efa_correlation,
+            draws=settings.bootstrap if needs_draws else 0,
+            seed=settings.seed,
+            jobs=jobs,
+            progress=progress,
+        )
+    except (DataError, FitError) as reason:
+        if is_asked_for:
+            raise
+        notes.append(f"There is no EFA to compare the factors with. {reason}")
+        return None
+    notes += fitted.notes
+    if is_asked_for and not is_chosen:
+        notes.append(
+            "--n-factors sets only the EFA that is shown for comparison. To use its factors, add --factors efa."
+        )
+    if is_chosen and (empty := sorted(set(fitted.variance.index) - set(fitted.factors))):
+        notes.append(
+            f"No item has its largest loading on EFA factor {listed(empty)}, which so has no scale and no semantic loadings."
+        )
+    return fitted
+
+
+def _stability(
+    settings: Settings, bootstrap: BootstrapEGA | None, factor_model: EFA | None, membership: pd.Series
+) -> pd.Series | None:
+    """Declared subscales are not estimated, so they have none."""
+    if settings.factors == "efa" and factor_model:
+        unmerged = membership.map(membership.value_counts()) == factor_model.factors.map(
+            factor_model.factors.value_counts()
+        )
+        return factor_model.items["stability"].where(unmerged)
+    if settings.factors != "ega" or not bootstrap:
+        return None
+    # After a merger, an item has stayed if it is in any of the merged factors.
+    parts = bootstrap.ega.factors.groupby(membership).unique()
+    shares = {
+        item: bootstrap.allocation.loc[item, [f"factor_{part}" for part in parts[factor]]].sum(skipna=False)
+        for item, factor in membership.dropna().items()
+    }
+    return pd.Series(shares, dtype=float).reindex(membership.index)
+
+
+def _orientation(settings: Settings, factor_model: EFA | None) -> pd.Series | None:
+    """Scores of EFA factors point the way that their loadings do."""
+    if settings.factors != "efa" or not factor_model:
+        return None
+    pattern = factor_model.pattern
+    return pd.Series({item: pattern.at[item, factor] < 0 for item, factor in factor_model.factors.items()})
+
+
+def _with_names(factors: Factors, given: pd.Series, subscales: pd.Series, words: Words | None) -> Factors:
+    parts = (words.network, words.vectors, words.encoder) if words else (None, None, None)
+    names = name_factors(factors.membership, subscales, *parts)
+    names["name"] = given.reindex(names.index).fillna(names["name"])
+    return replace(factors, scales=names.join(factors.scales))

@@ -1,0 +1,89 @@
+"""The user's own names for factors and communities. Those given one name are merged."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from psyloom.errors import DataError
+from psyloom.prose import listed
+from psyloom.readers import read_table
+from psyloom.readers.cells import folded, is_blank, to_numbers
+from psyloom.readers.files import FilePath
+
+_KINDS = ("factor", "community")
+_MEMBERS_SHOWN = 6
+
+
+@dataclass(frozen=True)
+class Renaming:
+    rows: pd.DataFrame = field(
+        default_factory=lambda: pd.DataFrame(columns=["kind", "number", "name", "members"])
+    )
+    source: str | None = None
+
+    def apply(self, kind: str, membership: pd.Series) -> tuple[pd.Series, pd.Series]:
+        """The merged membership, in which each merger keeps its lowest number, and the names by number."""
+        rows = self.rows[self.rows["kind"] == kind].sort_values("number")
+        for row in rows.itertuples():
+            members = membership.index[(membership == row.number).fillna(False)]
+            if members.empty:
+                raise DataError(
+                    f"{self.source} names {kind} {row.number}, but this run has only "
+                    f"{listed(sorted(membership.dropna().unique()), most=30) or 'none'}. Start from its tables/names.csv."
+                )
+            if not {folded(member) for member in row.members.split(";")} - {""} <= {
+                folded(member) for member in members
+            }:
+                raise DataError(
+                    f"In {self.source}, {kind} {row.number} ({row.name}) has other members than in this run, so the "
+                    "file comes from other data or settings. Run without --names, and start from the new tables/names.csv."
+                )
+        kept = rows.groupby(rows["name"].astype("str").str.casefold())["number"].transform("min")
+        merged = membership.replace(dict(zip(rows["number"], kept, strict=True)))
+        return merged, rows[rows["number"] == kept].set_index("number")["name"].astype("str")
+
+
+def read_names(names: FilePath | pd.DataFrame | None) -> Renaming:
+    """A table with the columns kind, number and name, as `tables/names.csv` has them."""
+    if names is None:
+        return Renaming()
+    source = "the table of names" if isinstance(names, pd.DataFrame) else Path(names).name
+    frame = (names if isinstance(names, pd.DataFrame) else read_table(names).frame).rename(columns=folded)
+    if not {"kind", "number", "name"} <= set(frame.columns) or frame.columns.has_duplicates:
+        raise DataError(
+            f"{source} needs the columns kind, number and name, once each. Start from tables/names.csv."
+        )
+
+    def text(cell: object) -> str:
+        joined = (
+            "; ".join(cell)
+            if isinstance(cell, tuple)
+            else ""
+            if is_blank(cell)
+            else " ".join(str(cell).split())
+        )
+        return joined.removeprefix("'")
+
+    cells = frame.reindex(columns=["kind", "number", "name", "members"]).astype(object).map(text)
+    cells = cells[cells["name"] != ""]
+    rows = cells.assign(
+        kind=cells["kind"].map(folded), number=to_numbers(cells["number"].astype("str").str.lstrip("FCfc"))
+    )
+    is_wrong = ~rows["kind"].isin(_KINDS) | (rows["number"] % 1 != 0) | rows.duplicated(["kind", "number"])
+    if is_wrong.any():
+        raise DataError(
+            f"Row {is_wrong.idxmax()} of {source} must have the kind factor or community, and a whole number "
+            "that no other row of that kind has."
+        )
+    return Renaming(rows.astype({"number": int}), source)
+
+
+def names_table(kind: str, membership: pd.Series, suggested: pd.Series, renaming: Renaming) -> pd.DataFrame:
+    """The rows to edit. They describe the groups before any merging, since the file is applied to those."""
+    given = renaming.rows[renaming.rows["kind"] == kind].set_index("number")["name"]
+    rows = [
+        (kind, number, given.get(number), suggested.get(number), tuple(members[:_MEMBERS_SHOWN]))
+        for number, members in membership.groupby(membership).groups.items()
+    ]
+    return pd.DataFrame(rows, columns=["kind", "number", "name", "shown_as", "members"])

@@ -1,0 +1,215 @@
+"""The findings, in plain words."""
+
+import math
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from psyloom.prose import coefficient, counted, listed, p_statement, percent
+from psyloom.psychometrics.comparison import ALL_GROUPS
+from psyloom.questionnaire.figures.item_network import STABLE
+from psyloom.questionnaire.labels import labels, labels_with_words
+from psyloom.questionnaire.loadings import SemanticLoadings
+from psyloom.questionnaire.words import Words
+from psyloom.stats import ALPHA
+
+if TYPE_CHECKING:
+    from psyloom.questionnaire.result import QuestionnaireResult
+
+_ACCEPTABLE_ALPHA = 0.7
+
+
+def findings(result: "QuestionnaireResult") -> list[str]:
+    found = [_factors(result), _stability(result), _reliability(result), _agreement(result)]
+    if result.words and result.loadings:
+        found += [
+            about_words(result.words),
+            about_loadings(result.words, result.loadings, labels("F", result.scales, 60)),
+        ]
+    else:
+        found.append(
+            "The items have no wording, so there are no semantic loadings. The notes say how to add it."
+        )
+    return [finding for finding in (*found, _overlap(result), _groups(result)) if finding]
+
+
+def _factors(result: "QuestionnaireResult") -> str:
+    scales, items, method = result.scales, len(result.survey.items), result.settings.factors
+    if scales.empty:
+        return f"The {items} items form no factors: their network is empty, so none are reliably related at this sample size."
+    named = listed(
+        (
+            f"{label} ({counted(scales.at[f, 'n_items'], 'item')})"
+            for f, label in labels("F", scales, 60).items()
+        ),
+        most=10,
+    )
+    openings = {
+        "ega": f"The {items} items form {counted(len(scales), 'factor')}",
+        "efa": f"Factor analysis sorts the {items} items into {counted(len(scales), 'factor')}",
+        "subscales": f"The {items} items are analysed in {counted(len(scales), 'declared subscale')}",
+    }
+    alone = result.factors.membership.index[result.factors.membership.isna()]
+    text = openings[method] + (f": {named}." if len(scales) > 1 or scales["name"].notna().all() else ".")
+    return text + (
+        f" {listed(alone)} {'is' if len(alone) == 1 else 'are'} in no factor." if len(alone) else ""
+    )
+
+
+def _stability(result: "QuestionnaireResult") -> str:
+    stability, bootstrap = (
+        result.factors.items["stability"].dropna().sort_values(kind="stable"),
+        result.bootstrap,
+    )
+    if stability.empty or not bootstrap:
+        return ""
+    text = ""
+    if result.settings.factors == "ega":
+        shares = bootstrap.frequencies.set_index("n_factors")["share"]
+        text = f"{percent(shares.get(result.ega.n_factors, 0))} of {len(bootstrap.memberships):,} bootstrap draws gave {counted(result.ega.n_factors, 'factor')}"
+        others = shares.drop(result.ega.n_factors, errors="ignore")
+        text += f", and {percent(others.max())} gave {others.idxmax()}. " if others.max() >= 0.1 else ". "
+    unstable = stability[stability < STABLE]
+    shown = unstable if len(unstable) else stability[stability < 1].head(2)
+    named = listed((f"{item} ({coefficient(share)})" for item, share in shown.items()), most=5)
+    if len(unstable):
+        return (
+            text
+            + f"{counted(len(unstable), 'item')} stayed in place in under {percent(STABLE)} of the draws, and may not replicate: {named}."
+        )
+    return text + (
+        f"Every item is stable, the least so {named}."
+        if len(shown)
+        else "Every item stayed in its factor in every draw."
+    )
+
+
+def _span(values: pd.Series) -> str:
+    low, high = coefficient(values.min()), coefficient(values.max())
+    return f"is {low}" if low == high else f"runs from {low} to {high}"
+
+
+def _reliability(result: "QuestionnaireResult") -> str:
+    scales = result.scales
+    if scales["alpha"].isna().all():
+        return ""
+    text = f"Alpha {_span(scales['alpha'])}" + (
+        f", and omega {_span(scales['omega'])}." if scales["omega"].notna().any() else "."
+    )
+    if len(scales) > 1 and len(weak := scales.index[scales["alpha"].round(2) < _ACCEPTABLE_ALPHA]):
+        text += f" Alpha is below .70 for {listed(f'F{factor}' for factor in weak)}."
+    reverse = [item for items in scales["reversed"] for item in items]
+    text += f" Reverse-keyed: {listed(reverse, most=12)}." if reverse else " No item is reverse-keyed."
+    redundancy = result.follow_ups and result.follow_ups.redundancy
+    if redundancy and len(pairs := redundancy.pairs[redundancy.pairs["redundant"]]):
+        named = listed((f"{pair.item_a} with {pair.item_b}" for pair in pairs.itertuples()), most=3)
+        text += f" {counted(len(pairs), 'pair')} of items {'is' if len(pairs) == 1 else 'are'} so alike as to be redundant: {named}."
+    return text
+
+
+def _agreement(result: "QuestionnaireResult") -> str:
+    sentences = []
+    if (
+        not math.isnan(result.factors.purity)
+        and result.settings.factors != "subscales"
+        and len(result.scales)
+    ):
+        sentences.append(f"Against the declared subscales, purity is {coefficient(result.factors.purity)}.")
+    for other in result.solutions.summary.itertuples():
+        if not other.used and other.solution in ("EGA", "EFA") and len(result.scales):
+            differences = (
+                f"and places {counted(len(other.differing_items), 'item')} differently"
+                if other.differing_items
+                else "with the same items"
+            )
+            sentences.append(
+                f"An {other.solution} gives {counted(other.n_factors, 'factor')}, {differences}."
+            )
+    return " ".join(sentences)
+
+
+def about_words(words: Words) -> str:
+    table = words.network.words
+    if words.communities.empty:
+        return f"The wording has {counted(len(table), 'content word')}, and no two are linked, so there are no communities."
+    central = table["closeness"].idxmax()
+    return (
+        f"The {words.network.language.name} wording makes a network of {len(table)} words in "
+        f"{counted(len(words.communities), 'community', 'communities')}. The most central word is “{central}” "
+        f"(closeness {coefficient(table.at[central, 'closeness'])})."
+    )
+
+
+def about_loadings(words: Words, loadings: SemanticLoadings, factor_labels: Mapping[int, str]) -> str:
+    if loadings.table.empty:
+        return f"There are no semantic loadings, and no test is possible: {loadings.obstacle}."
+    communities = labels_with_words("C", words.communities)
+
+    def cells(table: pd.DataFrame) -> str:
+        described = [
+            f"{communities[cell.community]} on {factor_labels[cell.factor]}, {coefficient(cell.loading)} against "
+            f"{coefficient(cell.expected)} by chance"
+            for cell in table.head(4).itertuples()
+        ]
+        return "; ".join(described) + (f"; and {len(table) - 4} more" if len(table) > 4 else "")
+
+    if loadings.obstacle:
+        return f"No test is possible for the semantic loadings, because {loadings.obstacle}. They describe the overlap, and say nothing about chance."
+    tested, significant = int(loadings.table["p"].count()), loadings.significant
+    untested = loadings.table.loc[loadings.table["p"].isna(), "factor"].unique()
+    caveat = (
+        f" No test is possible for {listed(f'F{factor}' for factor in untested)}, with too few ways to deal the items."
+        if len(untested)
+        else ""
+    )
+    if loadings.test == "signed-rank":
+        caveat += " This is the paper's signed-rank test, which also fires for random factors."
+    if significant.empty:
+        nearest = loadings.table.nsmallest(1, "p")
+        return (
+            f"None of the {tested} semantic loadings is clearly above chance after adjustment. The nearest is "
+            f"{cells(nearest)} (adjusted {p_statement(nearest['p_adjusted'].iloc[0])}).{caveat}"
+        )
+    return f"{len(significant)} of the {tested} semantic loadings {'is' if len(significant) == 1 else 'are'} above chance: {cells(significant)}.{caveat}"
+
+
+def _overlap(result: "QuestionnaireResult") -> str:
+    overlap = result.overlap
+    if not overlap or math.isnan(overlap.correlation):
+        return ""
+    statistics = f"r = {coefficient(overlap.correlation)}, {p_statement(overlap.p)}"
+    if overlap.p >= ALPHA or overlap.correlation <= 0:
+        return f"Items that are worded alike do not correlate clearly more than others ({statistics})."
+    return (
+        f"Wording alone accounts for {percent(overlap.correlation**2)} of the variation in how strongly items "
+        f"correlate ({statistics}). That can be validity, or an artefact of similar phrasing."
+    )
+
+
+def _groups(result: "QuestionnaireResult") -> str:
+    if not (groups := result.groups):
+        return ""
+    tests = groups.comparison.tests
+    sentences = [
+        f"By {groups.column}: {listed(f'{label} (n = {group.people:,})' for label, group in groups.by_label.items())}."
+    ]
+    details = {
+        "network": ("networks", "edge", groups.comparison.edges),
+        "loading": ("items' loadings", "item", groups.comparison.loadings),
+    }
+    for test in tests[tests["overall"]].itertuples():
+        subject, unit, table = details[test.test.split()[0]]
+        if test.p >= ALPHA:
+            sentences.append(f"No clear difference was found between the {subject} ({p_statement(test.p)}).")
+            continue
+        keys = ["item"] if unit == "item" else ["item_a", "item_b"]
+        differing = len(table[table["p_adjusted"] < ALPHA].drop_duplicates(keys))
+        where = (
+            f"clearly so for {counted(differing, unit)}"
+            if differing
+            else f"though no single {unit} stands out"
+        )
+        among = " among the groups" if test.group_a == ALL_GROUPS else ""
+        sentences.append(f"The {subject} differ{among} ({p_statement(test.p)}), {where}.")
+    return " ".join(sentences)

@@ -1,0 +1,64 @@
+"""Read the wording of a draft scale, for which no responses exist yet."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+import pandas as pd
+
+from psyloom import limits
+from psyloom.errors import DataError
+from psyloom.prose import counted, listed
+from psyloom.readers.entries import Entry
+from psyloom.readers.files import file_format, read_text
+from psyloom.readers.item_files import ItemSource, NoNamesError, read_items
+from psyloom.readers.roles import family, is_background_question
+from psyloom.readers.wording import clean_wording
+
+
+def read_wording(items: ItemSource | list[str]) -> tuple[pd.DataFrame, list[str]]:
+    """By item: text, subscale and reverse, with notes. A plain list of sentences is numbered from 1."""
+    entries, notes = _entries(items)
+    limits.check_items(len(entries))
+    names = [entry.name for entry in entries]
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise DataError(f"More than one item is named {listed(repeated)}. Give each its own name.")
+    texts = clean_wording([entry.declared.wording for entry in entries], names)
+    table = pd.DataFrame(
+        {
+            "text": pd.array(texts, dtype="str"),
+            "subscale": pd.array([entry.subscale for entry in entries], dtype="str"),
+            "reverse": pd.array([entry.reverse for entry in entries], dtype="boolean"),
+        },
+        index=pd.Index(names, name="item"),
+    )
+    if (is_empty := table["text"] == "").any():
+        notes.append(f"Left out for having no wording: {listed(table.index[is_empty])}.")
+    return table[~is_empty], notes
+
+
+def _entries(items: ItemSource | list[str]) -> tuple[list[Entry], list[str]]:
+    if isinstance(items, list):
+        return [Entry.of(str(number), text) for number, text in enumerate(items, 1)], []
+    lines = []
+    if isinstance(items, str | Path) and file_format(Path(items)) == "text":
+        lines = [line.strip().strip('"') for line in read_text(Path(items)).splitlines() if line.strip()]
+    try:
+        item_file = read_items(items)
+    except NoNamesError as unnamed:
+        return _entries(lines or unnamed.lines)
+    if item_file.is_exact:
+        return list(item_file.entries), []
+    entries = [
+        entry for entry in item_file.entries if not is_background_question(entry.name, entry.declared.wording)
+    ]
+    if item_file.codebook:
+        # With no columns to match, only a numbered series can be told from the codebook's other lines.
+        series = Counter(family(entry.name) for entry in entries)
+        entries = [
+            entry for entry in entries if re.search(r"\d", entry.name) and series[family(entry.name)] > 2
+        ]
+        if not entries:
+            return _entries(lines)
+    skipped = [entry.name for entry in item_file.entries if entry not in entries]
+    return entries, [f"{counted(len(skipped), 'line')} named no item: {listed(skipped)}."] * bool(skipped)

@@ -1,0 +1,49 @@
+"""Read the user's valence lexicon: NRC VAD, Warriner's ratings, or any table of words and numbers."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from psyloom.errors import DataError
+from psyloom.readers.cells import folded, to_numbers
+from psyloom.readers.delimited import parse_grid
+from psyloom.readers.files import FilePath, file_format, read_sheets, read_text
+
+_VALENCE_HEADERS = ("valence", "v mean sum", "valence mean", "val mean", "valenz", "valencia", "valenza")
+_WORD_HEADERS = ("word", "term", "lemma", "wort", "palabra", "parola")
+# The scales on which valence is published, the narrowest first.
+_SCALES = ((0, 1), (-1, 1), (1, 5), (1, 7), (1, 9), (-3, 3), (-4, 4), (-5, 5), (0, 10), (0, 100))
+
+
+def read_lexicon(path: FilePath) -> tuple[dict[str, float], str]:
+    """Each word's valence, rescaled to run from -1 to 1, and a note that says how the file was read."""
+    path = Path(path)
+    is_excel = file_format(path) == "Excel"
+    grids = list(read_sheets(path).values()) if is_excel else [parse_grid(read_text(path), path.name)]
+    grid = (grids[0] if grids else pd.DataFrame()).astype(object)
+    numbers = grid.apply(to_numbers)
+    is_numeric = numbers.notna().sum() > 0.5 * grid.notna().sum()
+    rows = [[folded(cell) for cell in row] for row in grid.head(10).to_numpy()]
+    header = next((row for row in rows if set(row) & set(_VALENCE_HEADERS)), [])
+
+    def place(names: tuple[str, ...], candidates: pd.Series) -> int:
+        # A translated lexicon has the English word first and the translation after it.
+        named = [at for at, name in enumerate(header) if name in names or name.split()[-1:] == [names[0]]]
+        usable = [at for at in named[::-1] if candidates.iloc[at]] or list(candidates.to_numpy().nonzero()[0])
+        if not usable:
+            raise DataError(f"{path.name} needs a column of words and a column of numbers, their valence.")
+        return int(usable[0])
+
+    words, values = (
+        grid.iloc[:, place(_WORD_HEADERS, ~is_numeric)],
+        numbers.iloc[:, place(_VALENCE_HEADERS, is_numeric)],
+    )
+    ratings = values.groupby(words.dropna().astype(str).str.strip().str.lower()).mean().dropna()
+    scale = next((ends for ends in _SCALES if ends[0] <= ratings.min() and ratings.max() <= ends[1]), None)
+    if scale is None:
+        raise DataError(
+            f"The valences in {path.name} run from {ratings.min():g} to {ratings.max():g}, which is no usual "
+            "scale. Rescale them to run from -1 to 1, and name their column valence."
+        )
+    note = f"Valence comes from {path.name}: {len(ratings):,} words, taken to be rated from {scale[0]} to {scale[1]}."
+    return (2 * (ratings - scale[0]) / (scale[1] - scale[0]) - 1).to_dict(), note

@@ -1,0 +1,91 @@
+"""The manuscript's tables in APA style, and its methods, as a Word file."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import docx
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Inches, Pt
+
+from psyloom.report.document import Document, TableView
+
+_PAGE_WIDTH_INCHES = 6.5
+_SYMBOLS = {"p", "n", "r", "df", "SE", "H"}  # APA sets these in italics
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def write_word_file(path: Path, document: Document) -> None:
+    file = docx.Document()
+    file.core_properties.author, file.core_properties.comments = "psyloom", ""
+    file.sections[0].left_margin = file.sections[0].right_margin = Inches(1)
+    font = file.styles["Normal"].font
+    font.name, font.size = "Times New Roman", Pt(12)
+    for heading, paragraphs, indent in (
+        ("Method", document.methods, 0.5),
+        ("References", document.references, -0.5),
+    ):
+        _paragraph(file, heading, bold=True).alignment = WD_ALIGN_PARAGRAPH.CENTER
+        for text in paragraphs:
+            layout = _paragraph(file, text).paragraph_format
+            layout.first_line_indent, layout.left_indent = Inches(indent), Inches(max(-indent, 0))
+    tables = [
+        table
+        for section in document.sections
+        for table in section.tables
+        if table.for_manuscript and table.rows
+    ]
+    for number, table in enumerate(tables, 1):
+        _paragraph(file, f"Table {number}", bold=True).paragraph_format.page_break_before = True
+        _paragraph(file, table.title, italic=True)
+        _add_table(file, table)
+        more = f" {table.rows_left_out:,} more rows are in {table.source}.csv." if table.rows_left_out else ""
+        if table.note or more:
+            note = _paragraph(file, "Note. ", italic=True)
+            note.add_run(_NOT_XML.sub("", table.note + more))
+            note.paragraph_format.space_before = Pt(6)
+    file.save(str(path))
+
+
+def _paragraph(parent: Any, text: str, *, bold: bool = False, italic: bool = False) -> Any:
+    paragraph = parent.add_paragraph()
+    run = paragraph.add_run(_NOT_XML.sub("", text))
+    run.bold, run.italic = bold, italic
+    return paragraph
+
+
+def _add_table(file: Any, table: TableView) -> None:
+    """Rules above and below the headings and under the last row, and no others."""
+    lines = [table.headings, *table.rows]
+    needs = [
+        max(min(max(len(row[at]) for row in table.rows), 45), *map(len, heading.split() or [""])) + 4
+        for at, heading in enumerate(table.headings)
+    ]
+    widths = [Inches(_PAGE_WIDTH_INCHES * need / sum(needs)) for need in needs]
+    grid = file.add_table(0, len(widths))
+    grid.autofit = False
+    for column, width in zip(grid.columns, widths, strict=True):
+        column.width = width
+    for place, line in enumerate(lines):
+        row = grid.add_row()
+        if not place:
+            row._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))  # repeats on each page
+        for cell, text, is_number in zip(row.cells, line, table.numeric, strict=True):
+            paragraph = cell.paragraphs[0]
+            run = paragraph.add_run(_NOT_XML.sub("", text))
+            run.font.size, run.italic = Pt(10 if sum(needs) < 110 else 8), not place and text in _SYMBOLS
+            paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if is_number else WD_ALIGN_PARAGRAPH.LEFT
+            paragraph.paragraph_format.space_after = paragraph.paragraph_format.space_before = Pt(1)
+            if place in (0, len(lines) - 1):
+                _rule(cell, ("bottom",) if place else ("top", "bottom"))
+
+
+def _rule(cell: Any, sides: tuple[str, ...]) -> None:
+    borders = OxmlElement("w:tcBorders")
+    for side in sides:
+        borders.append(
+            OxmlElement(f"w:{side}", {qn("w:val"): "single", qn("w:sz"): "6", qn("w:color"): "000000"})
+        )
+    cell._tc.get_or_add_tcPr().append(borders)
