@@ -61,9 +61,9 @@ def fetch_model(name: str, *, progress: Progress = silent) -> Path:
         if not target.is_dir():  # another process may have finished the same download
             cause = (str(reason).splitlines() or [type(reason).__name__])[0][:160]
             raise ModelUnavailableError(
-                f"The model {name} is not on this machine and could not be fetched ({cause}). With a network, "
-                f"run `psyloom models fetch {name}`. For a machine that has none, run it elsewhere and copy "
-                f"that cache folder to {cache_folder()}."
+                f"The model {name} is not on this machine and could not be fetched ({cause}). With a "
+                f"network, run `psyloom models fetch {name}`. For a machine that has none, run it elsewhere "
+                f"and copy that cache folder to {cache_folder()}."
             ) from reason
     return target
 

@@ -40,7 +40,8 @@ def inspect(
         _show(found)
         print(f"\nItem table: {out / 'tables' / 'items.csv'}")
         print(
-            "Edit its wording, subscales or reverse keys, delete the rows you do not want, and pass it with --items."
+            "Edit its wording, subscales or reverse keys, delete the rows you do not want, and pass it "
+            "with --items."
         )
 
 
@@ -48,11 +49,13 @@ def _show(found: "Inspection") -> None:
     print(f"{found.source}: {counted(found.rows, 'row')}, {counted(len(found.blocks), 'block')} of items")
     for block in found.blocks.itertuples():
         print(
-            f"  --columns {block.columns}  ({block.items} items, {block.scale}, {counted(block.people, 'person', 'people')})  {shortened(block.first_item, 50)}".rstrip()
+            f"  --columns {block.columns}  ({block.items} items, {block.scale}, "
+            f"{counted(block.people, 'person', 'people')})  {shortened(block.first_item, 50)}".rstrip()
         )
     if survey := found.survey:
         print(
-            f"\nWould analyse {len(survey.items)} items, {len(survey.responses):,} respondents, {counted(survey.n_missing, 'missing answer')}"
+            f"\nWould analyse {len(survey.items)} items, {len(survey.responses):,} respondents, "
+            f"{counted(survey.n_missing, 'missing answer')}"
         )
         for item in found.items.head(_ITEMS_SHOWN).fillna({"text": "(no wording)"}).itertuples():
             print(f"  {item.item}  {item.lowest:g} to {item.highest:g}  {shortened(item.text, 80)}")

@@ -24,7 +24,7 @@ class WordCommunities:
 
 
 def word_communities(network: WordNetwork, *, runs: int = 1_000, seed: int = DEFAULT_SEED) -> WordCommunities:
-    """One Louvain run depends on luck, so keep the highest modularity of `runs` and report their agreement."""
+    """One Louvain run depends on luck, so keep the best of `runs` and report their agreement."""
     check_at_least("runs", runs, 1)
     linked = network.words.index[network.words["degree"] > 0]
     graph = network.graph()
@@ -56,12 +56,17 @@ def word_communities(network: WordNetwork, *, runs: int = 1_000, seed: int = DEF
 
 
 def describe_communities(network: WordNetwork, membership: pd.Series) -> pd.DataFrame:
-    """Each community's words, the most telling first: those with many links, most of them inside it."""
+    """Each community's words, the most telling first.
+
+    Those have many links, most of them inside it, and a strong valence. "I" and "feel" tell little.
+    """
     links = network.links
     inside = links[(links["word_a"].map(membership) == links["word_b"].map(membership)).fillna(False)]
     words = network.words.assign(community=membership)
     links_inside = pd.concat([inside["word_a"], inside["word_b"]]).value_counts()
     words["telling"] = links_inside.reindex(words.index, fill_value=0) ** 2 / words["degree"]
+    words["telling"] *= 1 + 3 * words["valence"].abs().fillna(0)
+    words.loc[words.index.isin(network.language.light_words), "telling"] = 0.0
     words.loc[words["word_class"] == "PRON", "telling"] = -1.0
     ranked = words.sort_values(["telling", "n_items"], ascending=False, kind="stable").groupby("community")
     rows = [

@@ -78,7 +78,7 @@ def closeness_by_community(network: WordNetwork, membership: pd.Series) -> pd.Da
 
 
 def _clique_percolation(graph: igraph.Graph) -> Sequence[int]:
-    """Chains of triangles that share a link. Chains may overlap, so a word goes to the one where it has most."""
+    """Chains of triangles that share a link. A word in several goes to the one where it has most."""
     triangles = graph.list_triangles()
     links = {link: number for number, link in enumerate(graph.get_edgelist(), len(triangles))}
     joins = [

@@ -1,7 +1,6 @@
 """Tell which language a questionnaire is written in."""
 
 from collections.abc import Iterable
-from functools import cache
 from typing import Any
 
 from psyloom.errors import DataError
@@ -32,8 +31,8 @@ def detect_language(texts: Iterable[str]) -> Language:
     return languages()[code]
 
 
-@cache
 def _identifier() -> Any:
+    """Loaded for each use, since keeping it would cost 70 MB."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE)

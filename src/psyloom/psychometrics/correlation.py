@@ -79,6 +79,7 @@ class Correlator:
         """Correlate the given rows, which may repeat. Raises FitError if a correlation is undefined."""
         rows = np.arange(len(self._values)) if rows is None else rows
         corrected = np.empty((0, 2), dtype=np.int64)
+        matrix: Floats
         if not len(self._continuous):
             matrix = np.eye(len(self._ordinal))
         elif self._method == "spearman":
@@ -86,7 +87,7 @@ class Correlator:
         else:
             moments = pairwise_moments(self._values, rows)
             matrix = moments.pearson
-            for item in self._ordinal:
+            for item in self._ordinal.tolist():
                 n = np.maximum(moments.n[item, self._continuous], 1)
                 row = matrix[item, self._continuous] * np.sqrt(1 - 1 / n) * self._serial_gain(item, rows)
                 row = np.clip(row, -LARGEST_CORRELATION, LARGEST_CORRELATION)

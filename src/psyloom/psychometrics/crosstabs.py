@@ -40,12 +40,15 @@ class PackedAnswers:
         return tables
 
 
-@intrinsic
-def _count_bits(context: Any, word: Any) -> Any:
+def _population_count(context: Any, word: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.ctpop(arguments[0])
 
     return types.int64(types.uint64), emit
+
+
+# numba has no bit count of its own, though every processor does.
+_count_bits: Any = intrinsic(_population_count)
 
 
 @njit(cache=True, nogil=True)

@@ -35,7 +35,7 @@ class LassoFit(NamedTuple):
 
 def is_compiled() -> bool:
     """Whether numba has the kernels in memory or in its cache, so that the first fit will be quick."""
-    cached = Path(_search.stats.cache_path).glob(
+    cached = Path(str(_search.stats.cache_path)).glob(
         f"ebic._search-*.py{sys.version_info.major}{sys.version_info.minor}.nbi"
     )
     return bool(_search.signatures) or any(cached)

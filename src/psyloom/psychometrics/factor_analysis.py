@@ -150,9 +150,9 @@ def efa(
     heywood = uniqueness <= SMALLEST_UNIQUENESS * 1.001
     if heywood.any():
         notes.append(
-            f"Heywood case in the EFA: the factors explain all the variance of {listed(items[heywood])}, whose "
-            f"uniqueness was held at {SMALLEST_UNIQUENESS}. That points to too many factors or too few people, "
-            "and the standard errors are then unreliable."
+            f"Heywood case in the EFA: the factors explain all the variance of {listed(items[heywood])}, "
+            f"whose uniqueness was held at {SMALLEST_UNIQUENESS}. That points to too many factors or too "
+            "few people, and the standard errors are then unreliable."
         )
     by_item = {
         "factor": pd.array(assigned + 1, dtype="Int64"),
@@ -190,7 +190,8 @@ def _complete_rows(responses: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
         raise DataError(
             f"EFA uses complete rows, and only {kept:,} of {rows:,} respondents answered all "
             f"{responses.shape[1]} items. Leave out the items with most missing answers "
-            f"({listed(responses.isna().sum().nlargest(3).index)}), or use --factors ega, which uses every answer."
+            f"({listed(responses.isna().sum().nlargest(3).index)}), or use --factors ega, which uses every "
+            "answer."
         )
     lost = f"{counted(rows - kept, 'respondent')} ({percent(1 - kept / rows)})"
     return responses[is_complete], [f"The EFA uses the {kept:,} complete rows, and so leaves out {lost}."]
@@ -220,7 +221,8 @@ def _from_parallel(suggested: int, items: int, notes: list[str]) -> int:
         )
     if suggested > most_factors(items):
         notes.append(
-            f"Parallel analysis suggests {suggested} factors, but {items} items identify only {most_factors(items)}."
+            f"Parallel analysis suggests {suggested} factors, but {items} items identify only "
+            f"{most_factors(items)}."
         )
     return min(suggested, most_factors(items))
 
@@ -229,8 +231,8 @@ def _refuse_unidentified(n_factors: int, items: int) -> None:
     check_at_least("n_factors", n_factors, 1)
     if n_factors > most_factors(items):
         raise DataError(
-            f"{items} items can identify at most {counted(most_factors(items), 'factor')}, not {n_factors}: the "
-            "model would have more unknowns than there are correlations. Lower --n-factors."
+            f"{items} items can identify at most {counted(most_factors(items), 'factor')}, not {n_factors}: "
+            "the model would have more unknowns than there are correlations. Lower --n-factors."
         )
 
 

@@ -25,7 +25,7 @@ class StandardErrors(NamedTuple):
 def standard_errors(
     loadings: Floats, phi: Floats, uniqueness: Floats, rotation: Rotation, n: int
 ) -> StandardErrors | None:
-    """None if the information matrix is singular. For promax, pass the varimax solution that it starts from."""
+    """None if the information matrix is singular. For promax, pass its varimax solution."""
     items, size = loadings.shape
     upper = np.triu_indices(size, 1)
     free = upper if is_oblique(rotation) else (upper[0][:0], upper[1][:0])

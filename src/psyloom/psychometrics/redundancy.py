@@ -35,7 +35,7 @@ def redundant_items(network: pd.DataFrame, *, cutoff: float = REDUNDANT_OVERLAP)
 
 
 def _losers(size: np.ndarray, cutoff: float) -> set[int]:
-    """Gather each item with its redundant partners, the most entangled item first, and keep one of each group."""
+    """Group each item with its redundant partners, the most entangled first, and keep one per group."""
     flagged = np.where(size >= cutoff, size, 0.0)
     losers: set[int] = set()
     for item in np.lexsort((-flagged.sum(axis=0), -np.count_nonzero(flagged, axis=0))).tolist():

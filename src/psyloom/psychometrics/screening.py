@@ -10,7 +10,7 @@ from psyloom.errors import DataError
 from psyloom.prose import counted, listed
 from psyloom.psychometrics.arrays import Floats
 from psyloom.psychometrics.moments import Moments, pairwise_moments
-from psyloom.stats.matrices import refuse_correlation_matrix
+from psyloom.readers.matrices import refuse_correlation_matrix
 
 FEWEST_ITEMS = 3
 FEWEST_ANSWERS = 30

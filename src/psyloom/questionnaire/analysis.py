@@ -15,7 +15,6 @@ from psyloom.psychometrics.ebic import is_compiled
 from psyloom.questionnaire.factors import Factors, describe_factors
 from psyloom.questionnaire.follow_ups import follow_up
 from psyloom.questionnaire.groups import analyse_groups, fit_groups
-from psyloom.questionnaire.loadings import semantic_loadings
 from psyloom.questionnaire.naming import name_factors
 from psyloom.questionnaire.overlap import wording_overlap
 from psyloom.questionnaire.renaming import names_table, read_names
@@ -46,7 +45,7 @@ def analyse(
     """Find a questionnaire's factors, the network of its words, and the semantic loadings that join them.
 
     `responses` and `items` are read by `read_survey`. To choose columns, missing codes or groups, call that
-    first and pass its result. `options` are the fields of `Settings`, such as `bootstrap=0` or `factors="efa"`.
+    first and pass its result. `options` are the fields of `Settings`, such as `bootstrap=0`.
     """
     settings = Settings(**options)
     check_at_least("--jobs", jobs, 1)
@@ -117,14 +116,7 @@ def analyse(
         to_edit.append(
             names_table("community", words.louvain.membership, words.communities["name"], renaming)
         )
-        loadings = semantic_loadings(
-            words.network,
-            words.membership,
-            membership,
-            test=settings.test,
-            permutations=settings.permutations,
-            seed=settings.seed,
-        )
+        loadings = words.loadings_on(membership, settings)
     if words and words.vectors is not None:
         topological = (
             follow_ups.redundancy.overlap
@@ -171,13 +163,14 @@ def analyse(
 def _wording_notes(texts: pd.Series) -> list[str]:
     if texts.count() < FEWEST_WORDED_ITEMS:
         return [
-            "The items have no wording, so there is no word network and there are no semantic loadings. To add "
-            "them, run `psyloom inspect` on the file, fill in the text column of the item table that it writes, "
-            "and pass that table with --items."
+            "The items have no wording, so there is no word network and there are no semantic loadings. To "
+            "add them, run `psyloom inspect` on the file, fill in the text column of the item table that "
+            "it writes, and pass that table with --items."
         ]
     if texts.isna().any():
         return [
-            f"There is no wording for {listed(texts.index[texts.isna()])}. Such items count in the factors, but not in the semantic loadings."
+            f"There is no wording for {listed(texts.index[texts.isna()])}. Such items count in the factors, "
+            "but not in the semantic loadings."
         ]
     return []
 
@@ -190,7 +183,8 @@ def _fit_efa(
     is_asked_for = is_chosen or settings.n_factors is not None
     if not is_asked_for and len(survey.items) > _MOST_ITEMS_FOR_UNASKED_EFA:
         notes.append(
-            f"With more than {_MOST_ITEMS_FOR_UNASKED_EFA} items, an EFA is fitted only for --factors efa or --n-factors."
+            f"With more than {_MOST_ITEMS_FOR_UNASKED_EFA} items, an EFA is fitted only for --factors efa "
+            "or --n-factors."
         )
         return None
     needs_draws = is_chosen or settings.extraction != "ml" or settings.efa_correlation != "pearson"
@@ -214,11 +208,13 @@ def _fit_efa(
     notes += fitted.notes
     if is_asked_for and not is_chosen:
         notes.append(
-            "--n-factors sets only the EFA that is shown for comparison. To use its factors, add --factors efa."
+            "--n-factors sets only the EFA that is shown for comparison. To use its factors, add --factors "
+            "efa."
         )
     if is_chosen and (empty := sorted(set(fitted.variance.index) - set(fitted.factors))):
         notes.append(
-            f"No item has its largest loading on EFA factor {listed(empty)}, which so has no scale and no semantic loadings."
+            f"No item has its largest loading on EFA factor {listed(empty)}, which so has no scale and no "
+            "semantic loadings."
         )
     return fitted
 

@@ -35,13 +35,13 @@ def review_wording(
     seed: int = DEFAULT_SEED,
     progress: Progress = silent,
 ) -> WordingReview:
-    """`items` is an item table or codebook, or just the sentences. A subscale column states the intended structure."""
+    """`items` is an item table or codebook, or the sentences. Its subscales are the intended ones."""
     check_at_least("--seed", seed, 0)
     (table, notes), renaming = read_wording(items), read_names(names)
     if len(table) < FEWEST_WORDED_ITEMS:
         raise DataError(
-            f"A review needs the wording of at least {FEWEST_WORDED_ITEMS} items, and there are {len(table)}. "
-            "Give one item on each line, or a table with the columns item and text."
+            f"A review needs the wording of at least {FEWEST_WORDED_ITEMS} items, and there are "
+            f"{len(table)}. Give one item on each line, or a table with the columns item and text."
         )
     words = analyse_words(
         table["text"],
@@ -61,7 +61,8 @@ def review_wording(
         table["predicted"] = predict_structure(words.vectors, seed=seed)
     if intended.isna().all():
         notes.append(
-            "No subscales were declared. Add a subscale column to the item table to test the intended structure."
+            "No subscales were declared. Add a subscale column to the item table to test the intended "
+            "structure."
         )
     unmerged = table["predicted"] if intended.isna().all() else intended
     membership, given_names = renaming.apply("factor", unmerged)
@@ -78,7 +79,7 @@ def review_wording(
         table.groupby("predicted").apply(lambda group: tuple(group.index)) if len(predicted) else None
     )
 
-    # Groups that come from the wording overlap with its words by construction, so only intended ones are tested.
+    # Predicted groups overlap with the words by construction, so only intended ones are tested.
     loadings = semantic_loadings(
         words.network, words.membership, membership.where(intended.notna()), permutations=DEALINGS, seed=seed
     )

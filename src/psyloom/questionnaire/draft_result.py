@@ -99,7 +99,7 @@ class WordingReview:
         return draw_named(self.figures, "semantic_loadings")
 
     def save(self, out: FilePath, *, progress: Progress = silent) -> Path:
-        """Write the report, figures, tables and results.json into the folder `out`. Return the report's path."""
+        """Write the report, figures and tables into the folder `out`, and return the report's path."""
         return publish(
             out, build_draft_document(self), self, {"words": self.words.graph()}, self.settings, progress
         )

@@ -70,7 +70,8 @@ def describe_factors(
         )
     if mixed:
         notes.append(
-            f"{listed(mixed)}: the items are on different response scales, so mean scores weigh them unequally."
+            f"{listed(mixed)}: the items are on different response scales, so mean scores weigh them "
+            "unequally."
         )
     items = items.join(survey.items[["subscale", "text"]])
     return Factors(

@@ -49,7 +49,8 @@ def follow_up(
     redundancy = redundant_items(fit.network) if fit.model == "glasso" else None
     if redundancy is None:
         notes.append(
-            "Redundant items are not looked for in a TMFG network: the cut-off holds for partial correlations."
+            "Redundant items are not looked for in a TMFG network: the cut-off holds for partial "
+            "correlations."
         )
     stability = None
     if settings.bootstrap:
@@ -59,6 +60,7 @@ def follow_up(
         )
         if stability.failed:
             notes.append(
-                f"{stability.failed:,} of {draws:,} case-dropping subsamples could not be fitted, and count against stability."
+                f"{stability.failed:,} of {draws:,} case-dropping subsamples could not be fitted, and count "
+                "against stability."
             )
     return FollowUps(loadings + 0.0, redundancy, measures.dropna(axis=1, how="all"), stability, tuple(notes))

@@ -9,7 +9,7 @@ from psyloom.progress import Progress
 from psyloom.prose import counted, listed, shortened
 from psyloom.psychometrics import EGA, GroupComparison, compare_groups, ega
 from psyloom.psychometrics.screening import FEWEST_ANSWERS
-from psyloom.questionnaire.loadings import SemanticLoadings, semantic_loadings
+from psyloom.questionnaire.loadings import SemanticLoadings
 from psyloom.questionnaire.settings import Settings
 from psyloom.questionnaire.words import Words
 from psyloom.readers import Survey
@@ -61,13 +61,14 @@ def fit_groups(survey: Survey, labels: pd.Series, settings: Settings) -> tuple[d
     large_enough = sizes[sizes >= max(FEWEST_ANSWERS, survey.responses.shape[1] + 1)]
     if len(large_enough) > MOST_GROUPS:
         raise DataError(
-            f"{labels.name} has {len(large_enough)} groups large enough to fit, and the limit is {MOST_GROUPS}, "
-            "since every pair is compared. Merge some groups, or choose another column."
+            f"{labels.name} has {len(large_enough)} groups large enough to fit, and the limit is "
+            f"{MOST_GROUPS}, since every pair is compared. Merge some groups, or choose another column."
         )
     notes, fits = [], {}
     if unlabelled := int(labels.isna().sum()):
         notes.append(
-            f"The group analysis leaves out {counted(unlabelled, 'respondent')} with no label in {labels.name}."
+            f"The group analysis leaves out {counted(unlabelled, 'respondent')} with no label in "
+            f"{labels.name}."
         )
     if len(small := sizes.drop(large_enough.index)):
         named = listed(f"{shortened(label, 30)} (n = {size})" for label, size in small.items())
@@ -83,9 +84,9 @@ def fit_groups(survey: Survey, labels: pd.Series, settings: Settings) -> tuple[d
             notes.append(f"Group {label} (n = {len(answers):,}) cannot be fitted, and is left out. {reason}")
     if len(fits) < 2:
         raise DataError(
-            f"--group {labels.name} gives {counted(len(fits), 'group')} that can be fitted, and a comparison needs "
-            f"two, each with at least {FEWEST_ANSWERS} people and more people than items. {' '.join(notes)} Merge groups, or "
-            "choose another column."
+            f"--group {labels.name} gives {counted(len(fits), 'group')} that can be fitted, and a "
+            f"comparison needs two, each with at least {FEWEST_ANSWERS} people and more people than items. "
+            f"{' '.join(notes)} Merge groups, or choose another column."
         )
     return fits, notes
 
@@ -104,14 +105,7 @@ def analyse_groups(
     by_label = {}
     for label, fit in fits.items():
         own = _numbered_like(fit.factors, factors)
-        loadings = words and semantic_loadings(
-            words.network,
-            words.membership,
-            own,
-            test=settings.test,
-            permutations=settings.permutations,
-            seed=settings.seed,
-        )
+        loadings = words.loadings_on(own, settings) if words else None
         by_label[label] = Group(fit.estimator.people, fit, own, loadings)
     compared = labels.where(labels.isin(list(fits)))
     comparison = compare_groups(

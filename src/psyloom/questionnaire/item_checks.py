@@ -38,7 +38,7 @@ def check_items(texts: pd.Series, language: Language, pipeline: str | None) -> p
 
 
 def _joined_ideas(doc: "Doc", language: Language) -> tuple[str, ...]:
-    """Coordinated words or clauses, which a respondent may judge differently. Examples in brackets do not count."""
+    """Joined words or clauses, which may be judged differently. Examples in brackets do not count."""
     depth, joined = 0, []
     for token in doc:
         depth += (token.text == "(") - (token.text == ")")

@@ -134,7 +134,8 @@ def _dealing_test(
     if np.isnan(p).all():
         return (
             p,
-            f"there are at most {hands.max()} ways to deal a factor its items, too few for any p to fall below .05",
+            f"there are at most {hands.max()} ways to deal a factor its items, too few for any p to fall "
+            "below .05",
         )
     # What each cell's p would be if the true factors were the most extreme dealing.
     best = np.where(np.isnan(p), np.nan, permutation_p(np.maximum(chance.max(axis=0), observed), chance))

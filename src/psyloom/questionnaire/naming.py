@@ -10,9 +10,9 @@ from scipy.optimize import linear_sum_assignment
 from psyloom.language import Encoder, WordNetwork
 
 # Below this cosine the nearest concept is not near, and no name is better than a wrong one.
-_LEAST_SIMILARITY = 0.42
+_LEAST_SIMILARITY = 0.47
 # A second choice is only worth giving if it is nearly as good as the first.
-_MOST_LOST = 0.08
+_MOST_LOST = 0.06
 _TELLING_WORDS = 3
 
 
@@ -41,7 +41,9 @@ def _concepts(encoder: Encoder) -> tuple[list[str], np.ndarray]:
 
 def telling_words(network: WordNetwork, membership: pd.Series) -> pd.Series:
     """For each factor, the words that most of its items use and few others do."""
-    words = network.words[network.words["word_class"] != "PRON"]
+    words = network.words[network.words["word_class"] != "PRON"].drop(
+        list(network.language.light_words), errors="ignore"
+    )
     uses = network.mentions[network.mentions["word"].isin(words.index)]
     counts = (
         uses.groupby([uses["item"].map(membership).rename("factor"), "word"])

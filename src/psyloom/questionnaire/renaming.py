@@ -30,14 +30,16 @@ class Renaming:
             if members.empty:
                 raise DataError(
                     f"{self.source} names {kind} {row.number}, but this run has only "
-                    f"{listed(sorted(membership.dropna().unique()), most=30) or 'none'}. Start from its tables/names.csv."
+                    f"{listed(sorted(membership.dropna().unique()), most=30) or 'none'}. Start from its "
+                    "tables/names.csv."
                 )
             if not {folded(member) for member in row.members.split(";")} - {""} <= {
                 folded(member) for member in members
             }:
                 raise DataError(
-                    f"In {self.source}, {kind} {row.number} ({row.name}) has other members than in this run, so the "
-                    "file comes from other data or settings. Run without --names, and start from the new tables/names.csv."
+                    f"In {self.source}, {kind} {row.number} ({row.name}) has other members than in this "
+                    "run, so the file comes from other data or settings. Run without --names, and start "
+                    "from the new tables/names.csv."
                 )
         kept = rows.groupby(rows["name"].astype("str").str.casefold())["number"].transform("min")
         merged = membership.replace(dict(zip(rows["number"], kept, strict=True)))

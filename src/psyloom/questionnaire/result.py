@@ -96,7 +96,7 @@ class QuestionnaireResult:
         return draw_named(self.figures, "semantic_loadings")
 
     def save(self, out: FilePath, *, progress: Progress = silent) -> Path:
-        """Write the report, figures, tables and results.json into the folder `out`. Return the report's path."""
+        """Write the report, figures and tables into the folder `out`, and return the report's path."""
         settings = self.survey.settings | asdict(self.settings)
         return publish(out, build_document(self), self, self.graphs, settings, progress)
 

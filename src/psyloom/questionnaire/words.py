@@ -22,12 +22,16 @@ from psyloom.language.communities import describe_communities
 from psyloom.language.parsing import normalise
 from psyloom.progress import Progress
 from psyloom.prose import listed
+from psyloom.questionnaire.loadings import SemanticLoadings, semantic_loadings
 from psyloom.questionnaire.naming import suggest_names
 from psyloom.questionnaire.renaming import Renaming
+from psyloom.questionnaire.settings import Settings
 from psyloom.readers import read_lexicon
 from psyloom.readers.files import FilePath
 
 FEWEST_WORDED_ITEMS = 3
+
+_WEIGHT_OF_WORDS = 0.35
 
 Lexicon = FilePath | Mapping[str, float]
 
@@ -59,6 +63,16 @@ class Words:
             "community_methods": self.methods,
             "community_closeness": self.closeness_tests,
         }
+
+    def loadings_on(self, factors: pd.Series, settings: Settings) -> SemanticLoadings:
+        return semantic_loadings(
+            self.network,
+            self.membership,
+            factors,
+            test=settings.test,
+            permutations=settings.permutations,
+            seed=settings.seed,
+        )
 
     def graph(self) -> igraph.Graph:
         """With the attributes that GraphML can hold. Community 0 is none."""
@@ -113,7 +127,9 @@ def analyse_words(
         vectors = pd.DataFrame(
             encoder.encode([normalise(text, network.language) for text in wording]), index=wording.index
         )
-        suggested = suggest_names(_community_vectors(network, communities, encoder), encoder)
+        suggested = suggest_names(
+            _community_vectors(network, communities, vectors, encoder), encoder
+        ).reindex(communities.index)
     communities.insert(0, "suggested_name", suggested)
     communities.insert(0, "name", given_names.reindex(communities.index).fillna(suggested))
     return Words(
@@ -130,10 +146,19 @@ def analyse_words(
     )
 
 
-def _community_vectors(network: WordNetwork, communities: pd.DataFrame, encoder: Encoder) -> pd.DataFrame:
-    """A community is encoded as the list of its words, the most telling first."""
+def _community_vectors(
+    network: WordNetwork, communities: pd.DataFrame, vectors: pd.DataFrame, encoder: Encoder
+) -> pd.DataFrame:
+    """Mostly the items that draw on a community, since its bare words would lose "hard to" from "relax"."""
     pronouns = set(network.words.index[network.words["word_class"] == "PRON"])
-    lists = [
-        ", ".join([word for word in words if word not in pronouns][:20]) for words in communities["words"]
-    ]
-    return pd.DataFrame(encoder.encode(lists) if lists else np.empty((0, 1)), index=communities.index)
+    uses = network.mentions[~network.mentions["word"].isin(pronouns)]
+    rows = {}
+    for community, words in communities["words"].items():
+        if own := [word for word in words if word not in pronouns]:
+            shared = uses["word"].isin(own).groupby(uses["item"])
+            context = (shared.sum() * shared.mean()).reindex(vectors.index, fill_value=0) @ vectors
+            rows[community] = (
+                context / np.linalg.norm(context)
+                + _WEIGHT_OF_WORDS * encoder.encode([", ".join(own[:20])])[0]
+            )
+    return pd.DataFrame.from_dict(rows, orient="index")

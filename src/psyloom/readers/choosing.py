@@ -35,7 +35,8 @@ def choose_items(contents: Contents, wanted: str | list[str] | None) -> Choice:
         if item_file and not any(column in contents.entries for column in chosen):
             raise DataError(
                 f"{item_file.source} has no wording for any of the columns chosen with --columns "
-                f"({listed(shortened(column.name, 30) for column in chosen)}). Check that the two belong together."
+                f"({listed(shortened(column.name, 30) for column in chosen)}). Check that the two belong "
+                "together."
             )
     elif item_file and item_file.is_exact:
         if contents.unmatched:
@@ -60,8 +61,8 @@ def choose_items(contents: Contents, wanted: str | list[str] | None) -> Choice:
         skipped += [entry.name for column, entry in contents.entries.items() if column not in chosen]
         if skipped:
             notes.append(
-                f"{counted(len(skipped), 'line')} of {item_file.source} had no column, or described no item of "
-                f"this questionnaire, and {'was' if len(skipped) == 1 else 'were'} skipped: "
+                f"{counted(len(skipped), 'line')} of {item_file.source} had no column, or described no item "
+                f"of this questionnaire, and {'was' if len(skipped) == 1 else 'were'} skipped: "
                 f"{listed(shortened(name, 30) for name in skipped)}."
             )
     kept = set(chosen)
@@ -104,7 +105,8 @@ def _unlisted_note(contents: Contents, chosen: list[Answers], source: str) -> li
     if not unlisted:
         return []
     return [
-        f"{source} does not list {listed(unlisted)}, so these columns were left out, though they look like items."
+        f"{source} does not list {listed(unlisted)}, so these columns were left out, though they look like "
+        "items."
     ]
 
 
@@ -123,8 +125,8 @@ def _near_misses_note(block: Block, contents: Contents) -> list[str]:
     if not doubtful:
         return []
     return [
-        f"Left out, though close to the items in place or name: {listed(doubtful)}. The answers, the people or "
-        "the naming differ from the items'. If that is wrong, name the items with --columns."
+        f"Left out, though close to the items in place or name: {listed(doubtful)}. The answers, the people "
+        "or the naming differ from the items'. If that is wrong, name the items with --columns."
     ]
 
 
@@ -140,9 +142,10 @@ def _main_block(contents: Contents) -> Block:
     if not rivals:
         raise DataError(
             f"No questionnaire was found in {contents.table.source}: among its "
-            f"{counted(len(contents.columns), 'column')} and {counted(len(contents.table.frame), 'row')} there "
-            f"are not {FEWEST_IN_BLOCK} neighbouring items on one response scale, so there are too few items "
-            "or people. Each row must be a person and each column an item. If so, name the items with --columns."
+            f"{counted(len(contents.columns), 'column')} and {counted(len(contents.table.frame), 'row')} "
+            f"there are not {FEWEST_IN_BLOCK} neighbouring items on one response scale, so there are too "
+            "few items or people. Each row must be a person and each column an item. If so, name the items "
+            "with --columns."
         )
     largest, *others = sorted(rivals, key=len, reverse=True)
     is_dominant = not others or (
@@ -151,7 +154,8 @@ def _main_block(contents: Contents) -> Block:
     if is_dominant or [block for block in rivals if _is_timed(block, contents)] == [largest]:
         return largest
     lines = [
-        f"  --columns {row.columns}  ({row.items} items, {row.scale}, {counted(row.people, 'person', 'people')})"
+        f"  --columns {row.columns}  ({row.items} items, {row.scale}, "
+        f"{counted(row.people, 'person', 'people')})"
         + (f"  {shortened(row.first_item, 50)}" if row.first_item else "")
         for row in contents.describe_blocks().itertuples()
     ]

@@ -24,7 +24,8 @@ _RANGE = re.compile(
     re.IGNORECASE,
 )
 _NO_ANSWER = re.compile(
-    r"missing|no (?:answer|response)|not? (?:\w+ )?answer|did ?n[o’']t (?:select|answer|respond|choose)"
+    r"missing|no (?:answer|response)|not? (?:\w+ )?answer"
+    r"|did ?n[o’']t (?:select|answer|respond|choose)"
     r"|unanswered|skipped|non-?response|none was chosen|left blank|fehlend|keine angabe|perdidos?|sin respuesta"
     r"|mancant[ei]|nessuna risposta",
     re.IGNORECASE,
@@ -33,7 +34,8 @@ _CODES = r"((?:-?\d{1,4}(?:,? (?:or|and|oder|und|o|y|e) |, ))*-?\d{1,4})"
 _CODE_IN_PROSE = re.compile(
     rf"(?:coded?|codes|recorded|marked|stored|entered|as|with|by|is|are|als|mit|como|con|come|[:=])\s+[\"'(]?{_CODES}"
     rf"(?![\d%]|[.,]\d|\s?%| (?:people|cases|respondents|participants|percent))"
-    rf"|(?<![\w.]){_CODES}[\"']? (?:means?|indicates?|denotes?|marks?|represents?|if|for|is|was|bedeutet|steht|indica)\b",
+    rf"|(?<![\w.]){_CODES}[\"']? (?:means?|indicates?|denotes?|marks?|represents?"
+    r"|if|for|is|was|bedeutet|steht|indica)\b",
     re.IGNORECASE,
 )
 

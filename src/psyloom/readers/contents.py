@@ -18,11 +18,11 @@ from psyloom.readers.entries import Entry
 from psyloom.readers.files import FilePath, read_table
 from psyloom.readers.item_files import ItemFile, ItemSource, read_items
 from psyloom.readers.matching import match_entries, refuse_unmatched
+from psyloom.readers.matrices import refuse_correlation_matrix
 from psyloom.readers.roles import Role, assign_roles, family, is_sentence
 from psyloom.readers.selection import reference
 from psyloom.readers.table import Declared, Table
 from psyloom.readers.wording import clean_wording
-from psyloom.stats.matrices import refuse_correlation_matrix
 
 _PREVIEW_MARKS = {
     "status": {"1", "1 0", "2", "2 0", "survey preview", "survey test"},

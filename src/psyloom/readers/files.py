@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -123,14 +124,14 @@ def _choose_sheet(sheets: dict[str, pd.DataFrame], wanted: str | None, source: s
 def _read_labelled(path: Path) -> Table:
     import pyreadstat
 
-    def read(**options: bool) -> tuple[pd.DataFrame, "pyreadstat.metadata_container"]:
+    def read(metadata_only: bool) -> tuple[pd.DataFrame, Any]:
         if file_format(path) == "SPSS":
-            return pyreadstat.read_sav(path, user_missing=True, **options)
-        return pyreadstat.read_dta(path, **options)
+            return pyreadstat.read_sav(path, user_missing=True, metadataonly=metadata_only)
+        return pyreadstat.read_dta(path, metadataonly=metadata_only)
 
-    _, about = read(metadataonly=True)
+    _, about = read(metadata_only=True)
     _check_shape(path, about.number_rows or 0, about.number_columns or 0)
-    frame, about = read()
+    frame, about = read(metadata_only=False)
     declared = tuple(
         Declared(
             wording=about.column_names_to_labels.get(name) or "",

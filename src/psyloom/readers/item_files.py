@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -17,45 +18,24 @@ from psyloom.readers.entries import Entry
 from psyloom.readers.files import FilePath, file_format, read_sheets, read_table, read_text
 from psyloom.readers.layout import table_from_grid
 
-ItemSource = FilePath | pd.DataFrame | pd.Series | Mapping[str, str]
+ItemSource: TypeAlias = FilePath | pd.DataFrame | pd.Series | Mapping[str, str]
 
 # In order of preference, folded.
 _NAME_HEADERS = (
     "item|variable field name|variable|variable name|var|name|column|column name|id|item id|item name"
-)
-_NAME_HEADERS += (
     "|item code|code|field|item number|number|no|nr|variabile|codice|codigo|spalte|columna|colonna"
 )
 _TEXT_HEADERS = (
     "text|wording|item text|item wording|field label|question text|question|statement|label|itemtext"
+    "|variable label|description|content|wortlaut|frage|texto|pregunta|enunciado|testo|domanda"
 )
-_TEXT_HEADERS += "|variable label|description|content|wortlaut|frage|texto|pregunta|enunciado|testo|domanda"
 _SUBSCALE_HEADERS = (
-    "subscale|sub scale|scale|factor|dimension|domain|construct|facet|subskala|skala|subescala"
+    "subscale|sub scale|scale|factor|dimension|domain|construct|facet|subskala|skala|subescala|escala"
+    "|sottoscala|scala"
 )
-_SUBSCALE_HEADERS += "|escala|sottoscala|scala"
-_REVERSE_HEADERS = (
-    "reverse|reversed|reverse keyed|reverse scored|reverse coded|rev|invertiert|inverso|invertito"
-)
-_YES = {
-    "1",
-    "1 0",
-    "true",
-    "t",
-    "yes",
-    "y",
-    "x",
-    "r",
-    "reverse",
-    "reversed",
-    "ja",
-    "j",
-    "wahr",
-    "si",
-    "vero",
-    "verdadero",
-}
-_NO = {"0", "0 0", "false", "f", "no", "n", "nein", "falsch", "falso"}
+_REVERSE_HEADERS = "reverse|reversed|reverse keyed|reverse scored|reverse coded|rev|invertiert|inverso"
+_YES = re.compile("1|1 0|t|true|y|yes|x|r|reversed?|j|ja|wahr|si|vero|verdadero")
+_NO = re.compile("0|0 0|f|false|n|no|nein|falsch|falso")
 _REDCAP_RATINGS = {"radio", "dropdown", "yesno", "truefalse", "slider"}
 
 
@@ -187,10 +167,12 @@ def _reverse_keys(names: Sequence[str], cells: Sequence[str], source: str) -> li
     """Where only the reversed items are marked, an empty cell means "not reversed". Otherwise, "find out"."""
     keys: list[bool | None] = []
     for name, cell in zip(names, cells, strict=True):
-        if cell.startswith("-") or not (folded(cell) in _YES | _NO or is_blank(cell)):
+        is_yes, is_no = bool(_YES.fullmatch(folded(cell))), bool(_NO.fullmatch(folded(cell)))
+        # -1 and 1 are keys too, but there 1 means "not reversed". That is not for guessing.
+        if not is_blank(cell) and (cell.startswith("-") or not (is_yes or is_no)):
             raise DataError(
                 f"In {source}, the reverse column has {shortened(cell, 30)!r} for {name}. "
                 "Use yes or 1 for a reverse-keyed item, and no or 0 for the others."
             )
-        keys.append(None if is_blank(cell) else folded(cell) in _YES)
+        keys.append(None if is_blank(cell) else is_yes)
     return [bool(key) for key in keys] if True in keys and False not in keys else keys

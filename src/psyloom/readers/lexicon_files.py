@@ -45,5 +45,8 @@ def read_lexicon(path: FilePath) -> tuple[dict[str, float], str]:
             f"The valences in {path.name} run from {ratings.min():g} to {ratings.max():g}, which is no usual "
             "scale. Rescale them to run from -1 to 1, and name their column valence."
         )
-    note = f"Valence comes from {path.name}: {len(ratings):,} words, taken to be rated from {scale[0]} to {scale[1]}."
+    note = (
+        f"Valence comes from {path.name}: {len(ratings):,} words, taken to be rated from {scale[0]} to "
+        f"{scale[1]}."
+    )
     return (2 * (ratings - scale[0]) / (scale[1] - scale[0]) - 1).to_dict(), note

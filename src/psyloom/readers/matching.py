@@ -24,8 +24,9 @@ def match_entries(items: ItemFile, names: Sequence[str], source: str) -> tuple[d
             places = [place for place in [int(position[1]) - 1] if 0 <= place < len(names)]
         if len(places) > 1:
             raise DataError(
-                f"{entry.name} is duplicated: {len(places)} columns of {source} have that name. Remove or rename "
-                f"the copy, or say in {items.source} which is meant: {listed((f'col{p + 1}' for p in places), last='or')}."
+                f"{entry.name} is duplicated: {len(places)} columns of {source} have that name. Remove or "
+                f"rename the copy, or say in {items.source} which is meant: "
+                f"{listed((f'col{p + 1}' for p in places), last='or')}."
             )
         if not places:
             unmatched.append(entry)

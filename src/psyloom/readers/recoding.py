@@ -182,8 +182,8 @@ def _remove_strays(block: Block, names: Names) -> list[str]:
     if len(block) < 5 or len(holders) > len(block) / 5 or scale.get(top, 0) > 2 * len(holders):
         return []
     return [
-        f"Only {counted(scale[top], 'answer')} ({listed(names[column] for column in holders)}) "
-        f"reached {top:g}, which was kept as the top of the scale. If it is a typing error, use --missing {top:g}."
+        f"Only {counted(scale[top], 'answer')} ({listed(names[column] for column in holders)}) reached "
+        f"{top:g}, which was kept as the top of the scale. If it is a typing error, use --missing {top:g}."
     ]
 
 
@@ -197,9 +197,9 @@ def _refuse_doubtful_zero(block: Block, names: Names) -> None:
     if any(counts.get(0, 0) > max(0.05 * sum(counts.values()), 3) for counts in own):
         return
     raise DataError(
-        f"0 is {tally[0]:,} of the {sum(tally.values()):,} answers to {_named(block, names)}, so rare that it "
-        f"could be the lowest answer or a code for no answer. Say which: --missing 0 if the scale runs from "
-        f"1 to {max(tally):g}, or --scale 0:{max(tally):g} if 0 is an answer."
+        f"0 is {tally[0]:,} of the {sum(tally.values()):,} answers to {_named(block, names)}, so rare that "
+        "it could be the lowest answer or a code for no answer. Say which: --missing 0 if the scale runs "
+        f"from 1 to {max(tally):g}, or --scale 0:{max(tally):g} if 0 is an answer."
     )
 
 
@@ -208,7 +208,7 @@ def changed_cells(names: Names) -> list[tuple[str, str, str, int, str]]:
     changes = []
     for column, name in names.items():
         before = to_numbers(column.values).to_numpy()
-        for value in np.flatnonzero(column.numbers != before):
+        for value in np.flatnonzero(column.numbers != before).tolist():
             number, was_number = column.numbers[value], not np.isnan(before[value])
             shown = f"{before[value]:g}" if was_number else " ".join(str(column.values[value]).split())
             if value in column.removed:

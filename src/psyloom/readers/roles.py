@@ -36,7 +36,8 @@ def _words(text: str) -> re.Pattern[str]:
 _METADATA = re.compile(
     r"status|ip ?address|progress|finished|recipient .*|external (data )?reference|location (lat|long)itude"
     r"|distribution channel|user language|q (recaptcha|relevant|ballot|total duration).*|collector id"
-    r"|redcap .*|last ?page|start ?language|seed|consent.*|.* complete|submit ?date|source|browser|screen ?size"
+    r"|redcap .*|last ?page|start ?language|seed|consent.*"
+    r"|.* complete|submit ?date|source|browser|screen ?size"
 )
 _IDENTIFIER = re.compile(
     r"(?:(?:response|respondent|participant|subject|record|person|user|case|prolific|worker|vp|sub) ?)?"
@@ -65,7 +66,8 @@ _TOTAL = _words(
 _ATTENTION_NAME = _words("att attn attention attcheck check catch imc bogus trap ac kontrolle aufmerksamkeit")
 _ATTENTION_WORDING = re.compile(
     r"attention check|(?:if|that|show|ensure|sure) (?:you are|youre) (?:still )?(?:paying attention|reading)"
-    r"|^(?:\w+ ){0,8}please (?:select|choose|tick|mark|click|answer) (?:\w+ ){1,4}(?:for|to|on) this (?:item|question|one)"
+    r"|^(?:\w+ ){0,8}please (?:select|choose|tick|mark|click|answer) "
+    r"(?:\w+ ){1,4}(?:for|to|on) this (?:item|question|one)"
     r"|^(?:please )?(?:select|choose|tick|mark) (?:\w+ ){0,3}(?:agree|disagree|never|always|\d)(?: \w+){0,4}$"
     r"|aufmerksamkeits(?:test|check|prufung)|kontrollfrage|bitte (?:wahlen|kreuzen) sie hier"
     r"|pregunta de control|control de atencion|si esta prestando atencion"

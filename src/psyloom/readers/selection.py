@@ -70,4 +70,7 @@ def _suggestion(name: str, names: Sequence[str]) -> str:
     close = difflib.get_close_matches(name, names, n=3)
     if close:
         return f"Did you mean {listed((shortened(other, 40) for other in close), last='or')}?"
-    return f"The columns are {listed(shortened(other, 30) for other in names)}. `psyloom inspect` shows them all."
+    return (
+        f"The columns are {listed(shortened(other, 30) for other in names)}. `psyloom inspect` shows them "
+        "all."
+    )

@@ -114,7 +114,8 @@ def build_survey(
     if not kept.all():
         dropped = int((~kept).sum())
         notes.append(
-            f"{counted(dropped, 'respondent')} answered no item and {'was' if dropped == 1 else 'were'} left out."
+            f"{counted(dropped, 'respondent')} answered no item and {'was' if dropped == 1 else 'were'} "
+            "left out."
         )
     notes += _straight_line_note(values, answered)
     notes += _repeated_id_note(contents, id_at, kept)
@@ -208,7 +209,8 @@ def _repeated_id_note(contents: Contents, id_at: int | None, kept: np.ndarray) -
         if repeats := int(ids.duplicated().sum()):
             notes.append(
                 f"{counted(repeats, 'row')} repeat{'s' if repeats == 1 else ''} an earlier ID in "
-                f"{shortened(column.name, 40)!r}. All rows were kept: remove any that are not different people."
+                f"{shortened(column.name, 40)!r}. All rows were kept: remove any that are not different "
+                "people."
             )
     return notes
 

@@ -23,7 +23,9 @@ _NUMBERING = re.compile(
 )
 _SCALE_PREFIX = re.compile(r"[A-Z][A-Z0-9_-]{1,11}(?:\s*:|\s+[-–—]\s)\s*")
 _KEY_MARK = re.compile(
-    r"\s*(?:[(\[](?:r|rev\.?|reversed?|reverse[- ]\w+|invertiert|inverso|[-–+*])[)\]]|\*)$", re.I
+    r"\s*(?:[(\[](?:r|rev\.?|reversed?|reverse[- ]\w+"
+    r"|invertiert|inverso|[-–+*])[)\]]|\*)$",
+    re.I,
 )
 _LEADING_KEY_MARK = re.compile(r"[(\[](?:R|[-–+])[)\]]\s*")
 _BRACKETED_ITEM = re.compile(r"([^\[\]]*)\[([^\[\]]+)\]")

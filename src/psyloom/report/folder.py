@@ -143,8 +143,8 @@ def _explained(folder: Path) -> Iterator[None]:
         yield
     except OSError as reason:
         raise OutputError(
-            f"The results cannot be written to {folder}: {reason}. Earlier results are untouched. Close any of "
-            "its files that are open in other programs, free some space, or choose another --out."
+            f"The results cannot be written to {folder}: {reason}. Earlier results are untouched. Close any "
+            "of its files that are open in other programs, free some space, or choose another --out."
         ) from reason
 
 

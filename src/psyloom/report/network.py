@@ -27,7 +27,10 @@ def lay_out(
 ) -> Layout:
     """`nodes` has label, size and group. `edges` has a, b (from the nodes' index) and weight."""
     boxes = np.array(
-        [(text_width(label, size), size) for label, size in zip(nodes["label"], nodes["size"], strict=True)]
+        [
+            (max(text_width(label, size), size), size)
+            for label, size in zip(nodes["label"], nodes["size"], strict=True)
+        ]
     )
     titles = {
         group: text_width(groups[group].title, _TITLE_SIZE, bold=True)

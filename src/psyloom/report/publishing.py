@@ -1,5 +1,6 @@
 """Write everything that an analysis hands over into its output folder."""
 
+import gc
 from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
@@ -53,6 +54,7 @@ def publish(
         svgs, figures = {}, result.figures
         for done, (name, draw) in enumerate(figures.items(), 1):
             svgs[name] = write_figure(folder / "figures", name, draw())
+            gc.collect()  # a figure is full of cycles, and holds its 300 dpi canvas
             progress("Drawing figures", done, len(figures))
         for name, table in result.tables.items():
             write_table(folder / "tables" / f"{name}.csv", table)

@@ -1,6 +1,6 @@
 """The smaller figures: eigenvalues, centrality, the network's accuracy, and wording against responses."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -109,7 +109,12 @@ def draw_accuracy(result: "QuestionnaireResult") -> Figure:
 
     axes = figure.axes_at(298, 36, 195, 178)
     for place, (measure, levels) in enumerate(result.tables["case_dropping"].groupby("measure", sort=False)):
-        style = {"color": group_colour(place + 1), "marker": _MARKERS[place], "ms": 3, "lw": 0.9}
+        style: dict[str, Any] = {
+            "color": group_colour(place + 1),
+            "marker": _MARKERS[place],
+            "ms": 3,
+            "lw": 0.9,
+        }
         axes.plot(levels["dropped"], levels["mean_correlation"], label=measure_name(measure), **style)
     axes.set(xlabel="People dropped", ylabel="Mean correlation with the whole sample", xlim=(0, 0.8))
     axes.set_ylim(min(axes.get_ylim()[0] - 0.3, 0.4), 1.02)
@@ -134,7 +139,12 @@ def draw_overlap(result: "QuestionnaireResult") -> Figure:
     for kind, (colour, marker) in styles.items():
         chosen, is_plain = pairs[pairs["alike_in"] == kind], kind == "neither"
         if len(chosen):
-            look = {"s": 16, "alpha": 0.35 if is_plain else 0.95, "lw": 0, "rasterized": len(chosen) > 2_000}
+            look: dict[str, Any] = {
+                "s": 16,
+                "alpha": 0.35 if is_plain else 0.95,
+                "lw": 0,
+                "rasterized": len(chosen) > 2_000,
+            }
             label = "Other pairs" if is_plain else f"Alike in {kind}"
             axes.scatter(
                 chosen["similarity"],

@@ -70,7 +70,8 @@ def _draw_panels(
     left = 14 + max(max(text_width(names[number], 8), text_width(details[number], 7)) for number in names)
     width, height = column * len(factors), _ROW * len(names)
     figure = PointFigure(left + max(width, 150) + 8, len(panels) * (height + top) + _FOOT)
-    scale = ScalarMappable(Normalize(0, max(everything["loading"].max(), 0.1)), colormaps["Blues"])
+    darkest = max(everything["loading"].max(), 0.1)
+    scale = ScalarMappable(Normalize(0, darkest), colormaps["Blues"])
 
     for place, (title, table) in enumerate(panels.items()):
         axes = figure.axes_at(left, _FOOT + (len(panels) - 1 - place) * (height + top), width, height)
@@ -88,7 +89,7 @@ def _draw_panels(
             axes.text(-6, middle + 5.5, details[number], ha="right", va="center", size=7, color=MUTED)
         for cell in table.to_dict("records"):
             x, y = factors.index(cell["factor"]) * column, list(names).index(cell["community"]) * _ROW
-            marks, colour = stars(cell), "white" if scale.norm(cell["loading"]) > 0.62 else INK
+            marks, colour = stars(cell), "white" if cell["loading"] > 0.62 * darkest else INK
             face = scale.to_rgba(cell["loading"])
             axes.add_patch(
                 Rectangle(

@@ -31,7 +31,7 @@ MOST_EDGES_DRAWN = 3_000
 
 _NO_FACTOR = 0
 _KEY_HEIGHT, _PANEL_HEIGHT = 24.0, 62.0
-_NARROWEST = 380.0
+_NARROWEST = 400.0
 
 
 @print_style()
@@ -43,7 +43,7 @@ def draw(result: "QuestionnaireResult") -> Figure:
     stability = result.factors.items.dropna(subset="stability").sort_values(
         ["factor", "stability"], ascending=[True, False], kind="stable"
     )
-    rows = math.ceil(len(stability) / ((width - 55) // 9))
+    rows = math.ceil(len(stability) / ((width - 50) // 7.8))
     row_height = _PANEL_HEIGHT + 22 + max(text_width(label, 6.5) for label in nodes["label"])
     foot = rows * row_height
     figure = PointFigure(width, foot + _KEY_HEIGHT + layout.height)
@@ -97,7 +97,7 @@ def _nodes(result: "QuestionnaireResult") -> tuple[pd.DataFrame, dict[int, Group
 
 def _spacing(items: int) -> tuple[float, float]:
     """Room for the edges to be seen, as far as the page allows."""
-    gap = float(np.clip(140 / np.sqrt(items), 8, 30))
+    gap = float(np.clip(150 / np.sqrt(items), 8, 30))
     return gap * 0.8 + 3, gap + 3
 
 

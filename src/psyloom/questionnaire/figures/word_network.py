@@ -63,6 +63,9 @@ def _nodes(words: Words) -> pd.DataFrame:
     low, high = closeness.quantile(0.05), closeness.max()
     nodes["size"] = 6.5 + 10 * ((closeness - low) / max(high - low, 0.35)).clip(lower=0) ** 1.3
     nodes["label"] = [shortened(word, 24) for word in nodes.index]
+    nodes["outline"] = np.where(
+        nodes.index == closeness.idxmax(), MUTED, ""
+    )  # a lone "I" would pass for a line
     return nodes.assign(colour=[_WORD_COLOURS.get(tone, INK) for tone in nodes["tone"]])
 
 

@@ -40,7 +40,10 @@ def build_document(result: "QuestionnaireResult") -> Document:
     drawn, paragraphs = result.figures, [paragraph for paragraph in methods(result) if paragraph]
     return Document(
         title="Questionnaire report",
-        subtitle=f"{result.survey.source}: {len(result.survey.responses):,} respondents, {len(result.survey.items)} items",
+        subtitle=(
+            f"{result.survey.source}: {len(result.survey.responses):,} respondents, "
+            f"{len(result.survey.items)} items"
+        ),
         findings=findings(result),
         facts=_facts(result),
         notes=result.notes,
@@ -60,7 +63,10 @@ def _facts(result: "QuestionnaireResult") -> dict[str, str]:
     wording = "none"
     if result.words:
         how = "as set" if result.settings.language else "detected"
-        wording = f"{result.words.network.language.name} ({how}), from {survey.settings['items'] or 'the file itself'}"
+        wording = (
+            f"{result.words.network.language.name} ({how}), from "
+            f"{survey.settings['items'] or 'the file itself'}"
+        )
     return {
         "Respondents": f"{len(survey.responses):,}",
         "Items": f"{len(items)}, from {items.index[0]} to {items.index[-1]}",
@@ -141,7 +147,10 @@ def _groups_section(tables: Tables) -> Section:
             "group_tests",
             tables["group_tests"],
             tests,
-            note="Read the overall tests first. The others are adjusted together. A test that finds no difference does not show that there is none.",
+            note=(
+                "Read the overall tests first. The others are adjusted together. A test that finds no "
+                "difference does not show that there is none."
+            ),
             for_manuscript=True,
         ),
         view(
@@ -165,8 +174,9 @@ def _groups_section(tables: Tables) -> Section:
         FigureView(
             "group_networks",
             "The network in each group",
-            "Places and bubbles come from the whole sample. An item's colour is its factor within the group, and edges share one "
-            "scale. A smaller group gets a sparser network even if nothing else differs.",
+            "Places and bubbles come from the whole sample. An item's colour is its factor within the "
+            "group, and edges share one scale. A smaller group gets a sparser network even if nothing else "
+            "differs.",
         ),
         FigureView(
             "group_semantic_loadings",

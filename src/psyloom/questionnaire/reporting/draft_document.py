@@ -25,12 +25,14 @@ def draft_findings(review: "WordingReview") -> list[str]:
             for group, label in labels("G", review.predicted, 60).items()
         )
         found.append(
-            f"The wording predicts {counted(len(review.predicted), 'group')} of items: {groups}. This is a rough guide: only responses can show the factors."
+            f"The wording predicts {counted(len(review.predicted), 'group')} of items: {groups}. This is a "
+            "rough guide: only responses can show the factors."
         )
     if review.misplaced is not None and len(review.predicted):
         strays = review.misplaced["item"]
         found.append(
-            f"Against the intended subscales, these groups have a purity of {coefficient(review.summary['purity'])}. "
+            "Against the intended subscales, these groups have a purity of "
+            f"{coefficient(review.summary['purity'])}. "
             + (
                 f"Worded more like another subscale than their own: {listed(strays)}."
                 if len(strays)
@@ -58,8 +60,8 @@ def build_draft_document(review: "WordingReview") -> Document:
     tables, words, items = review.tables, review.words, review.tables["item_review"]
     checks = [ITEM, TEXT, Column("flags", "Look at"), Column("joined", "Joins"), number("n_words", "Words")]
     note = (
-        "Double-barrelled: the item joins two ideas that a person might judge differently; joined synonyms are harmless. "
-        f"Negated items are misread more often. Long means more than {MOST_WORDS} words."
+        "Double-barrelled: the item joins two ideas that a person might judge differently; joined synonyms "
+        f"are harmless. Negated items are misread more often. Long means more than {MOST_WORDS} words."
     )
     item_views = [
         view(
@@ -73,7 +75,10 @@ def build_draft_document(review: "WordingReview") -> Document:
     ]
     sections, paragraph = [], f"{software(review.settings['seed'])} {word_methods(words, review.loadings)}"
     if words.encoder:
-        note = f"Pairs whose sentence vectors have a cosine of {coefficient(ALIKE_IN_WORDING)} or more. An item and its opposite count as alike."
+        note = (
+            f"Pairs whose sentence vectors have a cosine of {coefficient(ALIKE_IN_WORDING)} or more. An "
+            "item and its opposite count as alike."
+        )
         item_views.append(
             view(
                 "Near-duplicates",
@@ -119,12 +124,14 @@ def build_draft_document(review: "WordingReview") -> Document:
             "Cosines between sentence vectors, ordered by predicted group.",
         )
         text = [
-            "Wording always falls into several groups, also where the answers will form one factor, and it cannot see which way an item is keyed."
+            "Wording always falls into several groups, also where the answers will form one factor, and it "
+            "cannot see which way an item is keyed."
         ]
         sections.append(Section("Predicted structure", text, [figure], views))
         paragraph += (
-            f" Items were embedded with {words.encoder.name.partition('/')[2]} (Reimers & Gurevych, 2019), centred on their "
-            "mean, and grouped by the Louvain method (Blondel et al., 2008) on their positive cosines."
+            f" Items were embedded with {words.encoder.name.partition('/')[2]} (Reimers & Gurevych, 2019), "
+            "centred on their mean, and grouped by the Louvain method (Blondel et al., 2008) on their "
+            "positive cosines."
         )
     if any(table.rows for table in item_views):
         sections.append(Section("Single items", tables=item_views))
@@ -134,7 +141,9 @@ def build_draft_document(review: "WordingReview") -> Document:
         sections.append(loadings_section(review.loadings, tables))
     facts = {
         "Items": f"{len(items)}, from {items['item'].iloc[0]} to {items['item'].iloc[-1]}",
-        "Language": f"{words.network.language.name} ({'as set' if review.settings['language'] else 'detected'})",
+        "Language": (
+            f"{words.network.language.name} ({'as set' if review.settings['language'] else 'detected'})"
+        ),
         "Intended subscales": listed(labels("F", review.scales).values())
         if items["subscale"].notna().any()
         else "none",

@@ -31,16 +31,25 @@ def factors_section(result: "QuestionnaireResult") -> Section:
     order = "subscale" if result.survey.items["subscale"].notna().any() else "factor"
     possible = len(fit.network) * (len(fit.network) - 1) // 2
     weights = "partial correlations" if fit.model == "glasso" else "correlations"
+    is_cut = len(fit.edges) > MOST_EDGES_DRAWN
+    drawn = f", of which the strongest {MOST_EDGES_DRAWN:,} are drawn" if is_cut else ""
     network = (
-        f"Lines are {weights}, from {CORRELATION_NAMES[fit.correlation]} correlations: blue if positive, dashed orange "
-        f"if negative, and thicker if stronger. The network has {len(fit.edges):,} of {possible:,} possible edges"
-        f"{f', of which the strongest {MOST_EDGES_DRAWN:,} are drawn' if len(fit.edges) > MOST_EDGES_DRAWN else ''}. Items "
-        "are grouped by factor, and distances have no meaning."
+        f"Lines are {weights}, from {CORRELATION_NAMES[fit.correlation]} correlations: blue if positive, "
+        f"dashed orange if negative, and thicker if stronger. The network has {len(fit.edges):,} of "
+        f"{possible:,} possible "
+        f"edges{drawn}. "
+        "Items are grouped by factor, and distances have no meaning."
     )
     if result.factors.items["stability"].notna().any():
-        network += " Below: the share of bootstrap draws in which each item stayed in its factor. The dashed line marks .75."
+        network += (
+            " Below: the share of bootstrap draws in which each item stayed in its factor. The dashed line "
+            "marks .75."
+        )
     scales = tables["scales"].assign(label=list(labels("F", result.scales, 80).values()))
-    consistency = " Consistency is the share of bootstrap draws that kept all of a factor's items together, and Exact the share with no others among them."
+    consistency = (
+        " Consistency is the share of bootstrap draws that kept all of a factor's items together, and "
+        "Exact the share with no others among them."
+    )
     views = [
         view(
             "Factors and their reliability",
@@ -69,7 +78,10 @@ def factors_section(result: "QuestionnaireResult") -> Section:
                 Column("high_end_text", "For example"),
                 Column("reversed", "Reverse-keyed"),
             ],
-            note="A high score means high answers to these items. Each person's scores are in tables/scores.csv.",
+            note=(
+                "A high score means high answers to these items. Each person's scores are in "
+                "tables/scores.csv."
+            ),
         ),
         view(
             "Items by factor",
@@ -100,8 +112,11 @@ def factors_section(result: "QuestionnaireResult") -> Section:
                 share("agreement", "Agreement"),
                 Column("differing_items", "Items placed differently"),
             ],
-            note="Purity is against the declared subscales. A lower total entropy fit index (TEFI) is better, and only "
-            "solutions that place the same items can be compared by it. Agreement is the adjusted Rand index with the solution in use.",
+            note=(
+                "Purity is against the declared subscales. A lower total entropy fit index (TEFI) is "
+                "better, and only solutions that place the same items can be compared by it. Agreement is "
+                "the adjusted Rand index with the solution in use."
+            ),
             folded=True,
             for_manuscript=True,
         ),
@@ -131,27 +146,33 @@ def factors_section(result: "QuestionnaireResult") -> Section:
 def efa_section(result: "QuestionnaireResult", efa: EFA) -> Section:
     tables, fit, adequacy = result.tables, efa.fit, efa.adequacy
     text = [
-        f"{counted(efa.n_factors, 'factor')} from {efa.n:,} complete rows explain{'s' * (efa.n_factors == 1)} "
-        f"{percent(efa.variance['cumulative'].iloc[-1])} of the variance. KMO is {coefficient(adequacy.kmo)}, and Bartlett's test "
-        f"gives χ²({adequacy.bartlett_df:,}) = {adequacy.bartlett_chi_square:,.1f}, {p_statement(adequacy.bartlett_p)}."
+        f"{counted(efa.n_factors, 'factor')} from {efa.n:,} complete rows "
+        f"explain{'s' * (efa.n_factors == 1)} {percent(efa.variance['cumulative'].iloc[-1])} of the "
+        f"variance. KMO is {coefficient(adequacy.kmo)}, and Bartlett's test gives "
+        f"χ²({adequacy.bartlett_df:,}) = {adequacy.bartlett_chi_square:,.1f}, "
+        f"{p_statement(adequacy.bartlett_p)}."
     ]
     if "rmsea" in fit:
         text.append(
-            f"Fit: χ²({fit['df']:,.0f}) = {fit['chi_square']:,.1f}, {p_statement(fit['p'])}, CFI = {coefficient(fit['cfi'], 3)}, "
-            f"TLI = {coefficient(fit['tli'], 3)}, RMSEA = {coefficient(fit['rmsea'], 3)}, 90% CI [{coefficient(fit['rmsea_lower'], 3)}, "
-            f"{coefficient(fit['rmsea_upper'], 3)}], SRMR = {coefficient(fit['srmr'], 3)}, AIC = {fit['aic']:,.0f}, BIC = {fit['bic']:,.0f}."
+            f"Fit: χ²({fit['df']:,.0f}) = {fit['chi_square']:,.1f}, {p_statement(fit['p'])}, CFI = "
+            f"{coefficient(fit['cfi'], 3)}, TLI = {coefficient(fit['tli'], 3)}, RMSEA = "
+            f"{coefficient(fit['rmsea'], 3)}, 90% CI [{coefficient(fit['rmsea_lower'], 3)}, "
+            f"{coefficient(fit['rmsea_upper'], 3)}], SRMR = {coefficient(fit['srmr'], 3)}, AIC = "
+            f"{fit['aic']:,.0f}, BIC = {fit['bic']:,.0f}."
         )
     elif "aic" in fit:
         text.append("The model has no degrees of freedom left, so its fit cannot be tested.")
     else:
         text.append(
-            f"SRMR = {coefficient(fit['srmr'], 3)}. The other fit indices need maximum likelihood on Pearson correlations."
+            f"SRMR = {coefficient(fit['srmr'], 3)}. The other fit indices need maximum likelihood on "
+            "Pearson correlations."
         )
     is_used = result.settings.factors == "efa"
     prefix = "F" if is_used else "E"
     if not is_used:
         text.append(
-            "This EFA is shown for comparison, and its factors, E1 and onwards, have their own order. To use them, set --factors efa."
+            "This EFA is shown for comparison, and its factors, E1 and onwards, have their own order. To "
+            "use them, set --factors efa."
         )
     marked = efa.loadings.assign(
         cell=efa.loadings["loading"].map(coefficient)
@@ -217,7 +238,8 @@ def network_section(result: "QuestionnaireResult") -> Section:
     tables = result.tables
     measures = [name for name in tables["centrality"].columns if name != "item"]
     text = [
-        "Centrality is worth interpreting where its CS coefficient is at least .25, and better above .50. Edges are associations, not causes."
+        "Centrality is worth interpreting where its CS coefficient is at least .25, and better above .50. "
+        "Edges are associations, not causes."
     ]
     if "centrality_stability" not in tables:
         text.append("The bootstrap was skipped, so nothing is known about how stable these values are.")
@@ -230,12 +252,14 @@ def network_section(result: "QuestionnaireResult") -> Section:
         FigureView(
             "centrality",
             "Centrality of the items",
-            f"Raw values, ordered by strength and coloured by factor. Expected influence uses the answers as given, not reversed.{shown}",
+            "Raw values, ordered by strength and coloured by factor. Expected influence uses the answers "
+            f"as given, not reversed.{shown}",
         ),
         FigureView(
             "network_accuracy",
             "Accuracy of the network",
-            "Left: bootstrap intervals of the edges. The lasso shrinks edges, so these are no tests against zero. Right: how well centrality holds as people are dropped.",
+            "Left: bootstrap intervals of the edges. The lasso shrinks edges, so these are no tests "
+            "against zero. Right: how well centrality holds as people are dropped.",
         ),
     ]
     views: list[TableView] = []
@@ -265,7 +289,10 @@ def network_section(result: "QuestionnaireResult") -> Section:
             flag("redundant", "Redundant"),
             Column("remove", "To drop"),
         ]
-        note = "Weighted topological overlap from .20 up. From .25, unique variable analysis calls a pair redundant. No item was dropped."
+        note = (
+            "Weighted topological overlap from .20 up. From .25, unique variable analysis calls a pair "
+            "redundant. No item was dropped."
+        )
         views.append(
             view("Redundant items", "redundant_pairs", tables["redundant_pairs"], columns, note=note)
         )
@@ -278,7 +305,10 @@ def network_section(result: "QuestionnaireResult") -> Section:
     ]
     views.append(view("Centrality", "centrality", tables["centrality"], columns, folded=True))
     stability = tables.get("centrality_stability", pd.DataFrame())
-    note = "The largest share of people that can be dropped while 95% of subsamples correlate above .70 with the whole sample. The most tried is .75."
+    note = (
+        "The largest share of people that can be dropped while 95% of subsamples correlate above .70 with "
+        "the whole sample. The most tried is .75."
+    )
     columns = [Column("measure", "Measure", measure_name), share("cs", "CS")]
     views.append(
         view(

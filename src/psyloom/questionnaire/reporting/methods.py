@@ -36,11 +36,12 @@ def methods(result: "QuestionnaireResult") -> list[str]:
         paragraphs.append(word_methods(result.words, result.loadings) + _overlap(result))
     if result.groups:
         paragraphs.append(
-            f"The groups of {result.groups.column} were compared by reassigning respondents to groups at random "
-            f"{result.groups.comparison.permutations:,} times and refitting each group's network. Two overall tests "
-            "came first: the Frobenius similarity of the networks, and the root mean square difference in the "
-            "items' network loadings. Further tests were adjusted for the false discovery rate (Benjamini & "
-            "Hochberg, 1995), and tests of single edges and items by the maximum statistic (Westfall & Young, 1993)."
+            f"The groups of {result.groups.column} were compared by reassigning respondents to groups at "
+            f"random {result.groups.comparison.permutations:,} times and refitting each group's network. "
+            "Two overall tests came first: the Frobenius similarity of the networks, and the root mean "
+            "square difference in the items' network loadings. Further tests were adjusted for the false "
+            "discovery rate (Benjamini & Hochberg, 1995), and tests of single edges and items by the "
+            "maximum statistic (Westfall & Young, 1993)."
         )
     return paragraphs
 
@@ -56,24 +57,33 @@ def _sample(result: "QuestionnaireResult") -> str:
         if missing
         else "No answers were missing"
     )
-    return f"We analysed the answers of {len(answers):,} respondents to {answers.shape[1]} items. {gaps}. {software(result.settings.seed)} "
+    return (
+        f"We analysed the answers of {len(answers):,} respondents to {answers.shape[1]} items. {gaps}. "
+        f"{software(result.settings.seed)} "
+    )
 
 
 def _network(fit: EGA) -> str:
-    text = f"Exploratory graph analysis (EGA; Golino & Epskamp, 2017) was based on {CORRELATION_NAMES[fit.correlation]} correlations. "
+    text = (
+        "Exploratory graph analysis (EGA; Golino & Epskamp, 2017) was based on "
+        f"{CORRELATION_NAMES[fit.correlation]} correlations. "
+    )
     if fit.repaired:
-        text += "The matrix was not positive definite, and was replaced by the nearest one that is (Higham, 2002). "
+        text += (
+            "The matrix was not positive definite, and was replaced by the nearest one that is (Higham, "
+            "2002). "
+        )
     if fit.lasso:
         n = f", n = {fit.n:,.0f}, the mean pairwise sample size" if fit.n != fit.estimator.people else ""
         text += (
-            "The network was estimated by the graphical lasso, with the penalty chosen from 100 values by the "
-            f"extended BIC (gamma = {fit.lasso.gamma:g}{n}; Epskamp & Fried, 2018). "
+            "The network was estimated by the graphical lasso, with the penalty chosen from 100 values by "
+            f"the extended BIC (gamma = {fit.lasso.gamma:g}{n}; Epskamp & Fried, 2018). "
         )
     else:
         text += "The network was a triangulated maximally filtered graph (Massara et al., 2016). "
     return text + (
-        "Dimensions were found by the walktrap algorithm (Pons & Latapy, 2006), after a Louvain check for a single "
-        "dimension (Blondel et al., 2008)."
+        "Dimensions were found by the walktrap algorithm (Pons & Latapy, 2006), after a Louvain check for "
+        "a single dimension (Blondel et al., 2008)."
     )
 
 
@@ -90,6 +100,7 @@ def _bootstrap(result: "QuestionnaireResult") -> str:
 
 
 def _efa(efa: EFA) -> str:
+    rotation = f" with {_ROTATIONS[efa.rotation]}" if efa.n_factors > 1 else ""
     extraction = "maximum likelihood" if efa.extraction == "ml" else "principal axes"
     number = (
         "as suggested by parallel analysis of components at the 95th percentile (Horn, 1965)"
@@ -97,9 +108,9 @@ def _efa(efa: EFA) -> str:
         else "as specified"
     )
     return (
-        f"An exploratory factor analysis (EFA) of the {CORRELATION_NAMES[efa.correlation]} correlations of the "
-        f"{efa.n:,} complete rows extracted {counted(efa.n_factors, 'factor')}, {number}, by {extraction}"
-        f"{f' with {_ROTATIONS[efa.rotation]}' if efa.n_factors > 1 else ''}.{_ERRORS[efa.errors]} "
+        f"An exploratory factor analysis (EFA) of the {CORRELATION_NAMES[efa.correlation]} correlations of "
+        f"the {efa.n:,} complete rows extracted {counted(efa.n_factors, 'factor')}, {number}, by "
+        f"{extraction}{rotation}.{_ERRORS[efa.errors]} "
     )
 
 
@@ -117,14 +128,18 @@ def _factors(result: "QuestionnaireResult") -> str:
             else ""
         )
         text += (
-            f"Further analyses used {used[result.settings.factors]} as factors.{merged} Reliability is Cronbach's alpha "
-            "and McDonald's omega total from one factor, after reversing reverse-keyed items. Scores are the mean "
-            "of the answered items, for respondents who answered at least 80% of them."
+            f"Further analyses used {used[result.settings.factors]} as factors.{merged} Reliability is "
+            "Cronbach's alpha and McDonald's omega total from one factor, after reversing reverse-keyed "
+            "items. Scores are the mean of the answered items, for respondents who answered at least 80% "
+            "of them."
         )
     if follow_ups := result.follow_ups:
         text += " Network loadings followed the revised formula (Christensen et al., 2025)."
         if follow_ups.redundancy:
-            text += " Pairs of items with a weighted topological overlap of .25 or more were flagged as redundant (Christensen et al., 2023)."
+            text += (
+                " Pairs of items with a weighted topological overlap of .25 or more were flagged as "
+                "redundant (Christensen et al., 2023)."
+            )
         if follow_ups.stability:
             text += (
                 f" The stability of centrality was assessed by {follow_ups.stability.draws:,} case-dropping "
@@ -136,9 +151,9 @@ def _factors(result: "QuestionnaireResult") -> str:
 def word_methods(words: Words, loadings: SemanticLoadings) -> str:
     network = words.network
     text = (
-        f"The wording was turned into a textual forma mentis network (Stella, 2020). Each item was parsed with spaCy "
-        f"({network.pipeline}), and lemmas at most {network.max_distance} steps apart in its dependency tree were "
-        "linked. Negated words were nodes of their own. "
+        "The wording was turned into a textual forma mentis network (Stella, 2020). Each item was parsed "
+        f"with spaCy ({network.pipeline}), and lemmas at most {network.max_distance} steps apart in its "
+        "dependency tree were linked. Negated words were nodes of their own. "
     )
     if network.language.code == "en":
         text += "Synonyms were linked through WordNet (Miller, 1995). "
@@ -150,19 +165,22 @@ def word_methods(words: Words, loadings: SemanticLoadings) -> str:
         " Some were then merged by the authors." if len(words.communities) < len(words.louvain.table) else ""
     )
     text += (
-        f"Communities were the best of {words.louvain.runs:,} Louvain runs (Blondel et al., 2008; modularity = "
-        f"{coefficient(words.louvain.modularity)}).{merged} A semantic loading is the Jaccard index between the word stems of a "
-        "community and of a factor's items (Stanghellini et al., 2024). "
+        f"Communities were the best of {words.louvain.runs:,} Louvain runs (Blondel et al., 2008; "
+        f"modularity = {coefficient(words.louvain.modularity)}).{merged} A semantic loading is the Jaccard "
+        "index between the word stems of a community and of a factor's items (Stanghellini et al., 2024). "
     )
     if loadings.obstacle:
         return text + f"The loadings could not be tested, because {loadings.obstacle}."
     if loadings.test == "permutation":
         text += (
-            f"Each was tested one-sidedly against {loadings.permutations:,} random assignments of items to factors "
-            "of the same sizes, with p = (b + 1) / (B + 1)"
+            f"Each was tested one-sidedly against {loadings.permutations:,} random assignments of items to "
+            "factors of the same sizes, with p = (b + 1) / (B + 1)"
         )
     else:
-        text += f"Each was compared by a one-sided signed-rank test with {loadings.permutations:,} random assignments of words to communities"
+        text += (
+            f"Each was compared by a one-sided signed-rank test with {loadings.permutations:,} random "
+            "assignments of words to communities"
+        )
     return text + ", and adjusted over the table for the false discovery rate (Benjamini & Hochberg, 1995)."
 
 
@@ -170,7 +188,7 @@ def _overlap(result: "QuestionnaireResult") -> str:
     if not (result.overlap and result.words and result.words.encoder):
         return ""
     return (
-        f" Items were also embedded with {result.words.encoder.name.partition('/')[2]} (Reimers & Gurevych, 2019). Their "
-        "cosine similarities were related to the absolute correlations of their answers by a Mantel test with "
-        f"{result.overlap.permutations:,} permutations."
+        f" Items were also embedded with {result.words.encoder.name.partition('/')[2]} (Reimers & Gurevych, "
+        "2019). Their cosine similarities were related to the absolute correlations of their answers by a "
+        f"Mantel test with {result.overlap.permutations:,} permutations."
     )

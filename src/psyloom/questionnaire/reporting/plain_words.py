@@ -37,7 +37,10 @@ def findings(result: "QuestionnaireResult") -> list[str]:
 def _factors(result: "QuestionnaireResult") -> str:
     scales, items, method = result.scales, len(result.survey.items), result.settings.factors
     if scales.empty:
-        return f"The {items} items form no factors: their network is empty, so none are reliably related at this sample size."
+        return (
+            f"The {items} items form no factors: their network is empty, so none are reliably related at "
+            "this sample size."
+        )
     named = listed(
         (
             f"{label} ({counted(scales.at[f, 'n_items'], 'item')})"
@@ -67,16 +70,19 @@ def _stability(result: "QuestionnaireResult") -> str:
     text = ""
     if result.settings.factors == "ega":
         shares = bootstrap.frequencies.set_index("n_factors")["share"]
-        text = f"{percent(shares.get(result.ega.n_factors, 0))} of {len(bootstrap.memberships):,} bootstrap draws gave {counted(result.ega.n_factors, 'factor')}"
+        text = (
+            f"{percent(shares.get(result.ega.n_factors, 0))} of {len(bootstrap.memberships):,} bootstrap "
+            f"draws gave {counted(result.ega.n_factors, 'factor')}"
+        )
         others = shares.drop(result.ega.n_factors, errors="ignore")
         text += f", and {percent(others.max())} gave {others.idxmax()}. " if others.max() >= 0.1 else ". "
     unstable = stability[stability < STABLE]
     shown = unstable if len(unstable) else stability[stability < 1].head(2)
     named = listed((f"{item} ({coefficient(share)})" for item, share in shown.items()), most=5)
     if len(unstable):
-        return (
-            text
-            + f"{counted(len(unstable), 'item')} stayed in place in under {percent(STABLE)} of the draws, and may not replicate: {named}."
+        return text + (
+            f"{counted(len(unstable), 'item')} stayed in place in under {percent(STABLE)} of the draws, "
+            f"and may not replicate: {named}."
         )
     return text + (
         f"Every item is stable, the least so {named}."
@@ -104,7 +110,10 @@ def _reliability(result: "QuestionnaireResult") -> str:
     redundancy = result.follow_ups and result.follow_ups.redundancy
     if redundancy and len(pairs := redundancy.pairs[redundancy.pairs["redundant"]]):
         named = listed((f"{pair.item_a} with {pair.item_b}" for pair in pairs.itertuples()), most=3)
-        text += f" {counted(len(pairs), 'pair')} of items {'is' if len(pairs) == 1 else 'are'} so alike as to be redundant: {named}."
+        text += (
+            f" {counted(len(pairs), 'pair')} of items {'is' if len(pairs) == 1 else 'are'} so alike as to "
+            f"be redundant: {named}."
+        )
     return text
 
 
@@ -132,12 +141,15 @@ def _agreement(result: "QuestionnaireResult") -> str:
 def about_words(words: Words) -> str:
     table = words.network.words
     if words.communities.empty:
-        return f"The wording has {counted(len(table), 'content word')}, and no two are linked, so there are no communities."
+        return (
+            f"The wording has {counted(len(table), 'content word')}, and no two are linked, so there are no "
+            "communities."
+        )
     central = table["closeness"].idxmax()
     return (
         f"The {words.network.language.name} wording makes a network of {len(table)} words in "
-        f"{counted(len(words.communities), 'community', 'communities')}. The most central word is “{central}” "
-        f"(closeness {coefficient(table.at[central, 'closeness'])})."
+        f"{counted(len(words.communities), 'community', 'communities')}. The most central word is "
+        f"“{central}” (closeness {coefficient(table.at[central, 'closeness'])})."
     )
 
 
@@ -148,18 +160,22 @@ def about_loadings(words: Words, loadings: SemanticLoadings, factor_labels: Mapp
 
     def cells(table: pd.DataFrame) -> str:
         described = [
-            f"{communities[cell.community]} on {factor_labels[cell.factor]}, {coefficient(cell.loading)} against "
-            f"{coefficient(cell.expected)} by chance"
+            f"{communities[cell.community]} on {factor_labels[cell.factor]}, {coefficient(cell.loading)} "
+            f"against {coefficient(cell.expected)} by chance"
             for cell in table.head(4).itertuples()
         ]
         return "; ".join(described) + (f"; and {len(table) - 4} more" if len(table) > 4 else "")
 
     if loadings.obstacle:
-        return f"No test is possible for the semantic loadings, because {loadings.obstacle}. They describe the overlap, and say nothing about chance."
+        return (
+            f"No test is possible for the semantic loadings, because {loadings.obstacle}. They describe the "
+            "overlap, and say nothing about chance."
+        )
     tested, significant = int(loadings.table["p"].count()), loadings.significant
     untested = loadings.table.loc[loadings.table["p"].isna(), "factor"].unique()
     caveat = (
-        f" No test is possible for {listed(f'F{factor}' for factor in untested)}, with too few ways to deal the items."
+        f" No test is possible for {listed(f'F{factor}' for factor in untested)}, with too few ways to deal "
+        "the items."
         if len(untested)
         else ""
     )
@@ -168,10 +184,13 @@ def about_loadings(words: Words, loadings: SemanticLoadings, factor_labels: Mapp
     if significant.empty:
         nearest = loadings.table.nsmallest(1, "p")
         return (
-            f"None of the {tested} semantic loadings is clearly above chance after adjustment. The nearest is "
-            f"{cells(nearest)} (adjusted {p_statement(nearest['p_adjusted'].iloc[0])}).{caveat}"
+            f"None of the {tested} semantic loadings is clearly above chance after adjustment. The nearest "
+            f"is {cells(nearest)} (adjusted {p_statement(nearest['p_adjusted'].iloc[0])}).{caveat}"
         )
-    return f"{len(significant)} of the {tested} semantic loadings {'is' if len(significant) == 1 else 'are'} above chance: {cells(significant)}.{caveat}"
+    return (
+        f"{len(significant)} of the {tested} semantic loadings {'is' if len(significant) == 1 else 'are'} "
+        f"above chance: {cells(significant)}.{caveat}"
+    )
 
 
 def _overlap(result: "QuestionnaireResult") -> str:
@@ -182,8 +201,8 @@ def _overlap(result: "QuestionnaireResult") -> str:
     if overlap.p >= ALPHA or overlap.correlation <= 0:
         return f"Items that are worded alike do not correlate clearly more than others ({statistics})."
     return (
-        f"Wording alone accounts for {percent(overlap.correlation**2)} of the variation in how strongly items "
-        f"correlate ({statistics}). That can be validity, or an artefact of similar phrasing."
+        f"Wording alone accounts for {percent(overlap.correlation**2)} of the variation in how strongly "
+        f"items correlate ({statistics}). That can be validity, or an artefact of similar phrasing."
     )
 
 
@@ -192,7 +211,8 @@ def _groups(result: "QuestionnaireResult") -> str:
         return ""
     tests = groups.comparison.tests
     sentences = [
-        f"By {groups.column}: {listed(f'{label} (n = {group.people:,})' for label, group in groups.by_label.items())}."
+        f"By {groups.column}: "
+        f"{listed(f'{label} (n = {group.people:,})' for label, group in groups.by_label.items())}."
     ]
     details = {
         "network": ("networks", "edge", groups.comparison.edges),

@@ -29,8 +29,9 @@ Tables = Mapping[str, pd.DataFrame]
 def words_section(words: Words, tables: Tables) -> Section:
     louvain, count = words.louvain, len(words.network.words)
     caption = (
-        f"Words are linked if they are at most {words.network.max_distance} steps apart in an item's parse tree"
-        f"{', or are synonyms' if words.network.language.code == 'en' else ''}. Larger words have higher closeness. "
+        f"Words are linked if they are at most {words.network.max_distance} steps apart in an item's parse "
+        f"tree{', or are synonyms' if words.network.language.code == 'en' else ''}. Larger words have "
+        "higher closeness, and the most central is framed. "
         + "Blue words are positive and orange words negative. " * bool(words.valence_source)
         + "Each bubble is a community."
         + f" The {MOST_WORDS_DRAWN} best-linked of {count:,} words are drawn." * (count > MOST_WORDS_DRAWN)
@@ -38,15 +39,19 @@ def words_section(words: Words, tables: Tables) -> Section:
     text = []
     if len(words.communities):
         text.append(
-            f"The communities are the best of {louvain.runs:,} Louvain runs (modularity {coefficient(louvain.modularity)}). "
-            f"On average a run agrees with them at {coefficient(louvain.agreement)} (adjusted Rand index), and "
-            f"{percent(louvain.share_best)} of the runs found exactly these."
+            f"The communities are the best of {louvain.runs:,} Louvain runs (modularity "
+            f"{coefficient(louvain.modularity)}). On average a run agrees with them at "
+            f"{coefficient(louvain.agreement)} (adjusted Rand index), and {percent(louvain.share_best)} of "
+            "the runs found exactly these."
         )
         text.append(
-            "Names are a language model's suggestions unless you gave them, so judge them by the words beside them. "
+            "Names are a language model's suggestions unless you gave them, so judge them by the words "
+            "beside them. "
             * bool(words.encoder)
-            + "To rename or merge communities or factors, copy tables/names.csv, fill in its name column, and pass it "
-            "with --names. Rows with one name are merged."
+            + (
+                "To rename or merge communities or factors, copy tables/names.csv, fill in its name "
+                "column, and pass it with --names. Rows with one name are merged."
+            )
         )
     communities = tables["communities"].assign(label=list(labels("C", words.communities, 80).values()))
     views = [
@@ -59,7 +64,10 @@ def words_section(words: Words, tables: Tables) -> Section:
                 Column("words", "Words, the most telling first"),
                 share("stability", "Stability"),
             ],
-            note="Stability is the mean Jaccard index between the community and its best match in each Louvain run.",
+            note=(
+                "Stability is the mean Jaccard index between the community and its best match in each "
+                "Louvain run."
+            ),
             for_manuscript=True,
         ),
         view(
@@ -90,7 +98,10 @@ def words_section(words: Words, tables: Tables) -> Section:
                 number("singletons", "Singletons"),
                 share("agreement", "Agreement"),
             ],
-            note="Agreement is the adjusted Rand index with Louvain. Edge betweenness is skipped for very large networks.",
+            note=(
+                "Agreement is the adjusted Rand index with Louvain. Edge betweenness is skipped for very "
+                "large networks."
+            ),
             folded=True,
             for_manuscript=True,
         ),
@@ -106,7 +117,10 @@ def words_section(words: Words, tables: Tables) -> Section:
                 P,
                 P_ADJUSTED,
             ],
-            note="Kruskal–Wallis tests. Words in one network are not independent, so read these as descriptions.",
+            note=(
+                "Kruskal–Wallis tests. Words in one network are not independent, so read these as "
+                "descriptions."
+            ),
             folded=True,
         ),
     ]
@@ -120,8 +134,8 @@ def loadings_section(loadings: SemanticLoadings, tables: Tables) -> Section:
         else "words are dealt to the communities"
     )
     caption = (
-        "Each cell is the Jaccard index between the word stems of a community and of a factor's items. In brackets "
-        f"is its mean when {chance} at random. "
+        "Each cell is the Jaccard index between the word stems of a community and of a factor's items. In "
+        f"brackets is its mean when {chance} at random. "
     )
     caption += (
         f"No test is possible, because {loadings.obstacle}."
@@ -156,7 +170,8 @@ def loadings_section(loadings: SemanticLoadings, tables: Tables) -> Section:
         ),
     ]
     text = [
-        "A loading is high when a factor's items draw on a community's words. Common words such as “I” load everywhere, so compare each loading with its chance level."
+        "A loading is high when a factor's items draw on a community's words. Common words such as “I” "
+        "load everywhere, so compare each loading with its chance level."
     ]
     return Section(
         "Semantic loadings", text, [FigureView("semantic_loadings", "Semantic loadings", caption)], views
@@ -178,9 +193,9 @@ def misplaced_view(tables: Tables, title: str) -> TableView:
 
 def overlap_section(tables: Tables) -> Section:
     text = [
-        "Items that say similar things tend to be answered alike. That is what a valid scale should show, but it is also "
-        "what people do when they answer the phrasing instead of the question. So overlap can be an artefact as well as "
-        "validity, and these numbers cannot tell which."
+        "Items that say similar things tend to be answered alike. That is what a valid scale should show, "
+        "but it is also what people do when they answer the phrasing instead of the question. So overlap "
+        "can be an artefact as well as validity, and these numbers cannot tell which."
     ]
     columns = [
         Column("alike_in", "Alike in"),
@@ -189,8 +204,9 @@ def overlap_section(tables: Tables) -> Section:
         share("correlation", "r"),
     ]
     note = (
-        f"Alike in wording: a cosine of {coefficient(ALIKE_IN_WORDING)} or more. Alike in responses: a topological overlap of "
-        ".20 or more in the network. Pairs alike in both are the first to consider for removal."
+        f"Alike in wording: a cosine of {coefficient(ALIKE_IN_WORDING)} or more. Alike in responses: a "
+        "topological overlap of .20 or more in the network. Pairs alike in both are the first to consider "
+        "for removal."
     )
     figure = FigureView(
         "wording_overlap",

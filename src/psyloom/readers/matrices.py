@@ -1,12 +1,14 @@
 """Tell a correlation matrix from raw data."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from psyloom.errors import DataError
 
 
-def refuse_correlation_matrix(values: NDArray[np.float64]) -> None:
+def refuse_correlation_matrix(values: NDArray[np.floating[Any]]) -> None:
     """Raise if `values` is a square table of correlations, whole or with one triangle left empty."""
     if values.shape[0] != values.shape[1] or len(values) < 2:
         return
