@@ -115,6 +115,9 @@ async def _download_package(name: str, scratch: Path, progress: Progress) -> Pat
     record = max(records, key=lambda record: (record.version, record.build_number))
     size = f"{(record.size or 0) / 1e6:.0f} MB"
     progress(f"Fetching the spaCy pipeline {name} {record.version} ({size}) from {_CHANNEL}, once", 0, 0)
-    await download_and_extract(client, record.url, scratch / "package", record.sha256)
+    # rattler accepts an expected checksum but does not enforce it, so it is compared here.
+    checksum, _ = await download_and_extract(client, record.url, scratch / "package")
+    if checksum != record.sha256:
+        raise OSError("its SHA-256 checksum is wrong")
     progress("Its SHA-256 checksum is right", 0, 0)
     return next((scratch / "package").rglob("config.cfg")).parent

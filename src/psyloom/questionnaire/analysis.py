@@ -21,10 +21,11 @@ from psyloom.questionnaire.renaming import names_table, read_names
 from psyloom.questionnaire.result import QuestionnaireResult
 from psyloom.questionnaire.settings import Settings
 from psyloom.questionnaire.solutions import compare_solutions, numbered_subscales
-from psyloom.questionnaire.words import FEWEST_WORDED_ITEMS, Lexicon, Words, analyse_words
+from psyloom.questionnaire.words import Lexicon, Words, analyse_words
 from psyloom.readers import Survey, read_survey
 from psyloom.readers.files import FilePath
 from psyloom.readers.item_files import ItemSource
+from psyloom.readers.item_lists import FEWEST_WORDED_ITEMS
 
 # Past this, an EFA that only stands beside the chosen factors would take longer than all the rest.
 _MOST_ITEMS_FOR_UNASKED_EFA = 200

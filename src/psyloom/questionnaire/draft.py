@@ -6,7 +6,7 @@ import igraph
 import numpy as np
 import pandas as pd
 
-from psyloom.errors import DataError, check_at_least
+from psyloom.errors import check_at_least
 from psyloom.parallel import DEFAULT_SEED, seeded_igraph
 from psyloom.progress import Progress, silent
 from psyloom.questionnaire.draft_result import WordingReview
@@ -16,7 +16,7 @@ from psyloom.questionnaire.naming import name_factors
 from psyloom.questionnaire.overlap import ALIKE_IN_WORDING, misplaced_items
 from psyloom.questionnaire.renaming import names_table, read_names
 from psyloom.questionnaire.solutions import numbered_subscales
-from psyloom.questionnaire.words import FEWEST_WORDED_ITEMS, Lexicon, analyse_words
+from psyloom.questionnaire.words import Lexicon, analyse_words
 from psyloom.readers import read_wording
 from psyloom.readers.files import FilePath
 from psyloom.readers.item_files import ItemSource
@@ -38,11 +38,6 @@ def review_wording(
     """`items` is an item table or codebook, or the sentences. Its subscales are the intended ones."""
     check_at_least("--seed", seed, 0)
     (table, notes), renaming = read_wording(items), read_names(names)
-    if len(table) < FEWEST_WORDED_ITEMS:
-        raise DataError(
-            f"A review needs the wording of at least {FEWEST_WORDED_ITEMS} items, and there are "
-            f"{len(table)}. Give one item on each line, or a table with the columns item and text."
-        )
     words = analyse_words(
         table["text"],
         language=language,

@@ -33,7 +33,7 @@ class SemanticLoadings:
     @property
     def significant(self) -> pd.DataFrame:
         """The loadings that beat chance after adjustment, the largest first."""
-        return self.table[self.table["significant"].fillna(False)].sort_values(
+        return self.table[self.table["significant"].fillna(False).astype(bool)].sort_values(
             "loading", ascending=False, kind="stable"
         )
 

@@ -45,12 +45,10 @@ def telling_words(network: WordNetwork, membership: pd.Series) -> pd.Series:
         list(network.language.light_words), errors="ignore"
     )
     uses = network.mentions[network.mentions["word"].isin(words.index)]
-    counts = (
-        uses.groupby([uses["item"].map(membership).rename("factor"), "word"])
-        .size()
-        .rename("count")
-        .reset_index()
-    )
+    counts = uses.assign(factor=uses["item"].map(membership)).dropna()
+    if counts.empty:
+        return pd.Series(dtype="str")
+    counts = counts.groupby(["factor", "word"]).size().rename("count").reset_index()
     counts["telling"] = counts["count"] ** 3 / counts["word"].map(words["n_items"]) ** 2
     counts["strength"] = counts["word"].map(words["valence"]).abs()
     ranked = counts.sort_values(["telling", "strength"], ascending=False, kind="stable")

@@ -29,8 +29,6 @@ from psyloom.questionnaire.settings import Settings
 from psyloom.readers import read_lexicon
 from psyloom.readers.files import FilePath
 
-FEWEST_WORDED_ITEMS = 3
-
 _WEIGHT_OF_WORDS = 0.35
 
 Lexicon = FilePath | Mapping[str, float]

@@ -183,12 +183,12 @@ def _could_miss(block: Block, unseen: set[Any], source: Block) -> bool:
 
 
 def _has_stray_label(other: Block, block: Block) -> bool:
-    """Whether a misspelt answer is all that keeps `other` off the block's scale."""
+    """Whether an unknown label is all that keeps `other` off the block's scale."""
     scale = next((column.scale for column in block.columns if column.scale), None)
     on_scale = sum(
         count for label, count in other.categories.items() if scale and scale.step(label) is not None
     )
-    return on_scale > 0.8 * sum(other.categories.values())
+    return on_scale > 0.3 * sum(other.categories.values())
 
 
 def _overlap(first: Block, second: Block) -> float:

@@ -19,7 +19,7 @@ def to_numbers(cells: pd.Series) -> pd.Series:
     """NaN for a cell that is no number. A decimal comma and a typographic minus are understood."""
     if pd.api.types.is_numeric_dtype(cells):
         return cells.astype(float)
-    text = cells.astype(str).str.strip().str.replace(r"^(?:'|=\")|\"$", "", regex=True)
+    text = cells.astype(str).str.normalize("NFKC").str.strip().str.replace(r"^(?:'|=\")|\"$", "", regex=True)
     text = text.str.replace(",", ".").str.replace(r"^[−–]", "-", regex=True)
     return text.where(text.str.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?")).astype(float)
 

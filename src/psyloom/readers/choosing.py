@@ -12,6 +12,7 @@ from psyloom.readers.contents import Contents
 from psyloom.readers.matching import refuse_unmatched
 from psyloom.readers.roles import Role, family
 from psyloom.readers.selection import select_columns
+from psyloom.readers.wording import shared_stem
 
 # A block is clearly the questionnaire if it has this many times the items of any other.
 _DOMINANCE = 3
@@ -174,11 +175,13 @@ def _is_timed(block: Block, contents: Contents) -> bool:
 def _with_defective_items(block: Block, contents: Contents) -> list[Answers]:
     """An empty or constant Q7 among Q1 to Q10 is still an item, and the analysis must say what is wrong."""
     families = {family(column.name) for column in block.columns} - {None}
+    stems = {shared_stem(column.name) for column in block.columns} - {""}
 
     def is_defective_item(column: Answers) -> bool:
         # Qualtrics numbers everything Q, consent and instructions included. Their labels tell them apart.
         is_unlabelled = not contents.table.declared[column.position - 1].wording
-        return contents.roles.get(column) in _DEFECTS and is_unlabelled and _is_in_series(column, families)
+        is_kin = (is_unlabelled and _is_in_series(column, families)) or shared_stem(column.name) in stems
+        return contents.roles.get(column) in _DEFECTS and is_kin
 
     first, last = block.columns[0].position - 1, block.columns[-1].position
     while first and is_defective_item(contents.columns[first - 1]):

@@ -20,7 +20,8 @@ _CODE_AND_LABEL = re.compile(
 )
 _LABEL_LINE = re.compile(r"\(?(-?\d{1,4})(?:\s*=|[.:)]?\s)[\s:–-]*(\S.*)")
 _RANGE = re.compile(
-    r"(?:scale|rated|skala|escala|scala)\D{0,40}?(-?\d)\s*(\([^()]*\))?\s*(?:to|-|–|bis|a)\s*(\d{1,2})\b",
+    r"(?:scale|rated|skala|escala|scala)\D{0,40}?"
+    r"(-?\d)\s*(\([^()]*\))?\s*(?:to|-|–|bis|a)\s*(\d{1,2})\b",
     re.IGNORECASE,
 )
 _NO_ANSWER = re.compile(

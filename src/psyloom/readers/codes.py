@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 Tally = Mapping[float, int]
@@ -79,8 +80,13 @@ def is_rating(tally: Tally) -> bool:
 
 def lone_high_code(tally: Tally) -> float | None:
     """An 8 or 9 that stands apart from a shorter scale is the usual code for "don't know"."""
-    *scale, top = [0.0, *(number for number in tally if number not in plain_missing_codes(tally))]
-    return top if top in (8, 9) and len(scale) > 2 and top - scale[-1] > 1 else None
+    missing = plain_missing_codes(tally)
+    numbers = [number for number in tally if number not in missing]
+    if len(numbers) < 3 or numbers[-1] not in (8, 9):
+        return None
+    *scale, top = numbers
+    is_unbroken = scale[-1] - scale[0] <= len(scale) and 1 in (high - low for low, high in pairwise(scale))
+    return top if is_unbroken and top - scale[-1] > 1 else None
 
 
 def has_gap_coding(numbers: Sequence[float], usual: Sequence[float]) -> bool:

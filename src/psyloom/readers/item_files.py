@@ -71,7 +71,7 @@ def read_items(items: ItemSource) -> ItemFile:
         return _from_labelled_file(path)
     text = read_text(path)
     is_csv = any(suffix.lower() in (".csv", ".tsv") for suffix in path.suffixes[-2:])
-    first_lines = pd.DataFrame([re.split(r"[,;\t|]", line) for line in text[:20_000].splitlines()[:15]])
+    first_lines = pd.Series(text[:20_000].splitlines()[:15], dtype=object).str.split(r"[,;\t|]", expand=True)
     if is_csv or _has_header(first_lines):
         return _from_grid(parse_grid(text, path.name), path.name)
     return _from_codebook(text, path.name)
@@ -160,7 +160,12 @@ def _redcap_entry(name: str, text: str, choices: str) -> Entry:
 def _one_spelling(subscales: Sequence[str]) -> list[str | None]:
     """'Stress' and 'stress' are one subscale."""
     spellings: dict[str, str] = {}
-    return [None if is_blank(name) else spellings.setdefault(name.casefold(), name) for name in subscales]
+    return [None if is_blank(name) else spellings.setdefault(_spelling_key(name), name) for name in subscales]
+
+
+def _spelling_key(name: str) -> str:
+    """Signs matter: "Affect+" is not "Affect-"."""
+    return folded(name) + "".join(re.findall(r"[+-]$", name))
 
 
 def _reverse_keys(names: Sequence[str], cells: Sequence[str], source: str) -> list[bool | None]:

@@ -15,15 +15,24 @@ from psyloom.readers.item_files import ItemSource, NoNamesError, read_items
 from psyloom.readers.roles import family, is_background_question
 from psyloom.readers.wording import clean_wording
 
+FEWEST_WORDED_ITEMS = 3
+
 
 def read_wording(items: ItemSource | list[str]) -> tuple[pd.DataFrame, list[str]]:
     """By item: text, subscale and reverse, with notes. A plain list of sentences is numbered from 1."""
     entries, notes = _entries(items)
     limits.check_items(len(entries))
     names = [entry.name for entry in entries]
-    if repeated := [name for name, count in Counter(names).items() if count > 1]:
-        raise DataError(f"More than one item is named {listed(repeated)}. Give each its own name.")
     texts = clean_wording([entry.declared.wording for entry in entries], names)
+    source = Path(items).name if isinstance(items, str | Path) else "The item table"
+    worded = sum(sum(map(str.isalpha, text)) > 1 for text in texts)
+    if worded < FEWEST_WORDED_ITEMS:
+        raise DataError(
+            f"{source} has the wording of {counted(worded, 'item')}, and a review needs "
+            f"{FEWEST_WORDED_ITEMS}. Give one item on each line, or a table with the columns item and text."
+        )
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise DataError(f"{source} has more than one item named {listed(repeated)}. Give each its own name.")
     table = pd.DataFrame(
         {
             "text": pd.array(texts, dtype="str"),

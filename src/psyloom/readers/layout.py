@@ -11,8 +11,8 @@ from psyloom.readers.table import Declared, Table
 MOST_ROWS_ABOVE_DATA = 50
 
 _ROWS_TO_LOOK_AT = 300
-_SUMMARY_ROWS = {"total", "totals", "sum", "mean", "means", "average", "sd", "median", "count", "grand total"}
-_SUMMARY_ROWS |= {"summe", "gesamt", "mittelwert", "suma", "media", "promedio", "totale", "somma"}
+SUMMARY_ROWS = {"total", "totals", "sum", "mean", "means", "average", "sd", "median", "count", "grand total"}
+SUMMARY_ROWS |= {"summe", "gesamt", "mittelwert", "suma", "media", "promedio", "totale", "somma"}
 
 
 def table_from_grid(grid: pd.DataFrame, source: str) -> Table:
@@ -120,7 +120,7 @@ def _footers(body: pd.DataFrame, filled: pd.DataFrame) -> list[int]:
     footers = []
     for row in body.index[:-6:-1]:
         cells = body.loc[row][filled.loc[row]]
-        is_summary = folded(cells.iloc[0]) in _SUMMARY_ROWS
+        is_summary = folded(cells.iloc[0]) in SUMMARY_ROWS
         is_note = (
             len(cells) == 1 < body.shape[1] and " " in str(cells.iloc[0]).strip() and filled.loc[row].iloc[0]
         )

@@ -8,6 +8,7 @@ from psyloom.errors import DataError
 from psyloom.readers.cells import folded, to_numbers
 from psyloom.readers.delimited import parse_grid
 from psyloom.readers.files import FilePath, file_format, read_sheets, read_text
+from psyloom.readers.layout import SUMMARY_ROWS
 
 _VALENCE_HEADERS = ("valence", "v mean sum", "valence mean", "val mean", "valenz", "valencia", "valenza")
 _WORD_HEADERS = ("word", "term", "lemma", "wort", "palabra", "parola")
@@ -38,7 +39,20 @@ def read_lexicon(path: FilePath) -> tuple[dict[str, float], str]:
         grid.iloc[:, place(_WORD_HEADERS, ~is_numeric)],
         numbers.iloc[:, place(_VALENCE_HEADERS, is_numeric)],
     )
-    ratings = values.groupby(words.dropna().astype(str).str.strip().str.lower()).mean().dropna()
+    words = words.dropna().astype(str).str.normalize("NFC").str.strip().str.lower()
+    words = words[values.notna()]
+    if (
+        len(words)
+        and words.iloc[-1] in SUMMARY_ROWS
+        and values[words.index[-1]] > values[words.index[:-1]].max()
+    ):
+        words = words.iloc[:-1]
+    if words.empty or words.duplicated().mean() > 0.8:
+        raise DataError(
+            f"{path.name} needs one row for each word, with its valence as a number. A list of emotions, "
+            "with several rows a word, is no such file."
+        )
+    ratings = values.groupby(words).mean()
     scale = next((ends for ends in _SCALES if ends[0] <= ratings.min() and ratings.max() <= ends[1]), None)
     if scale is None:
         raise DataError(

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from enum import StrEnum
+from itertools import groupby
 
 import numpy as np
 
@@ -51,6 +52,10 @@ _DEMOGRAPHIC = _words(
     wave cohort site school grade semester year alter geschlecht bildung schulabschluss beruf familienstand
     einkommen land gruppe edad sexo genero educacion estudios escolaridad ecivil ocupacion pais ingresos grupo
     eta sesso genere istruzione scolarita professione reddito regione gruppo"""
+)
+_QUALIFIER = _words(
+    """level status years? yrs cat category band range bracket size type identity code coded binary highest of
+    birth first sexual political parents? mother father study current"""
 )
 _DEMOGRAPHIC_QUESTION = re.compile(
     r"\b(?:what is|whats|indicate|select|enter|specify|state|describes?) your (?:\w+ ){0,2}"
@@ -113,6 +118,16 @@ def assign_roles(columns: Sequence[Answers]) -> dict[Answers, Role]:
             role = Role.POSITION if are_positions else _role(column, is_series)
             if role:
                 roles[column] = Role.TIMING if role == Role.MEASURE and has_twin else role
+    # Among ratings of "health", "income" and "school", on one scale, none is a background question.
+    scales = [
+        set(column.tally()) if roles.get(column) in (None, Role.DEMOGRAPHIC) else set() for column in columns
+    ]
+    for scale, run in groupby(zip(columns, scales, strict=True), key=lambda pair: pair[1]):
+        members = [column for column, _ in run]
+        ratings = [place for place, column in enumerate(members) if column not in roles]
+        if ratings and 4 <= len(scale) <= MOST_CATEGORIES:
+            for column in members[ratings[0] : ratings[-1]]:
+                roles.pop(column, None)
     return roles
 
 
@@ -154,8 +169,10 @@ def is_background_question(name: str, wording: str) -> bool:
     words = [
         word for word in name.split() if not word.isdecimal() and word not in ("your", "demo", "dem", "t")
     ]
-    # "group_support_felt" is more than the word "group".
-    by_name = 0 < len(words) <= 2 and bool(_DEMOGRAPHIC.fullmatch(words[0]))
+    # "age_group" and "marital_status" are background, but "group_support" is not.
+    by_name = any(map(_DEMOGRAPHIC.fullmatch, words)) and all(
+        _DEMOGRAPHIC.fullmatch(word) or _QUALIFIER.fullmatch(word) for word in words
+    )
     label = folded(wording[:1_000])
     return by_name or bool(_DEMOGRAPHIC.fullmatch(label) or _DEMOGRAPHIC_QUESTION.search(label))
 

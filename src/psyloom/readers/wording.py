@@ -6,13 +6,16 @@ from collections import Counter
 from collections.abc import Sequence
 
 import ftfy
+import ftfy.fixes
 
 from psyloom.readers.cells import folded
 
 # Only formatting tags go. Anything else in angle brackets is the user's text.
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|font|su[bp]|small|big|mark|o:p)(?:\s[^<>]*)?>", re.I)
 _BLOCK_TAG = re.compile(
-    r"</?(?:br|p|div|h\d|hr|li|[ou]l|center|img|table|t[rdh]|tbody)(?:\s[^<>]*)?/?>", re.I
+    r"</?(?:br|p|div|h\d|hr|li|[ou]l|center|img|table|t[rdh]|tbody)"
+    r"(?:\s[^<>]*)?/?>",
+    re.I,
 )
 _STYLE_OR_PIPED_TEXT = re.compile(r"<style[^<>]*>[^<>]*</style>|<!--[^<>]*-->|\$\{[^{}]*\}", re.I)
 _LABEL = r"(?:(?i:item|question|frage|pregunta|domanda|nr\.?|no\.)\s?|[A-Za-z][A-Za-z_]{0,11}-?)?\d{1,3}"
@@ -29,7 +32,7 @@ _KEY_MARK = re.compile(
 )
 _LEADING_KEY_MARK = re.compile(r"[(\[](?:R|[-–+])[)\]]\s*")
 _BRACKETED_ITEM = re.compile(r"([^\[\]]*)\[([^\[\]]+)\]")
-_STEM_END = re.compile(r"\s[-–—]\s|(?:[:?…!]|\.\.\.|(?<!\.\w)\.)\s|(?:…|\.\.\.)(?=\w)")
+_STEM_END = re.compile(r"(?:\s[-–—]|[:?…!]|(?<!\.\w)\.)(?=\s)|(?:…|\.\.\.)(?=\w)")
 _QUALTRICS_ENDING = re.compile(r"\s-\s(?:Selected Choice|\d+)$")
 
 
@@ -46,17 +49,17 @@ def clean_wording(texts: Sequence[str], names: Sequence[str]) -> list[str]:
         if re.search(r"\d", name):
             text = re.sub(rf"^{re.escape(name)}\b[\s.:)-]*", "", text, flags=re.IGNORECASE)
         text = _KEY_MARK.sub("", text).lstrip(".… ")
-        is_label_only = re.fullmatch(rf"(?:[A-Z][\w-]* )?{_LABEL}\w?|[\W\d]*|[A-Z]{{2,}} \d+", text)
+        is_label_only = re.fullmatch(rf"(?:[A-Z][\w-]* )?{_LABEL}\w?|[\d\s.?-]*|[A-Z]{{2,}} \d+", text)
         cleaned.append("" if is_label_only else text)
     return cleaned
 
 
 def plain_text(text: str) -> str:
     """Without HTML, entities, or the garbling that comes from decoding with the wrong code page."""
-    text = html.unescape(html.unescape(ftfy.fix_encoding(text)))
+    text = html.unescape(html.unescape(ftfy.fixes.remove_terminal_escapes(ftfy.fix_encoding(text))))
     text = _BLOCK_TAG.sub(" ", _INLINE_TAG.sub("", _STYLE_OR_PIPED_TEXT.sub(" ", text)))
     text = "".join(letter if letter.isprintable() else " " for letter in re.sub("[\u00ad\u200b]", "", text))
-    return _QUALTRICS_ENDING.sub("", " ".join(text.split()))
+    return _QUALTRICS_ENDING.sub("", " ".join(text.replace("**", "").split()))
 
 
 def shared_stem(text: str) -> str:
@@ -85,4 +88,4 @@ def _without_stems(texts: list[str]) -> list[str]:
     # Counting distinct texts keeps an item that was asked twice from being its own stem.
     shared = Counter(start for own in dict(zip(texts, starts, strict=True)).values() for start in own)
     stems = [max((start for start in own if shared[start] > 1), key=len, default="") for own in starts]
-    return [text.removeprefix(stem) for text, stem in zip(texts, stems, strict=True)]
+    return [text.removeprefix(stem).lstrip() for text, stem in zip(texts, stems, strict=True)]

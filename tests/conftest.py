@@ -1,0 +1,29 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from psyloom.questionnaire import analyse, simulate
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data_folder():
+    folder = Path(os.environ.get("PSYLOOM_DATA", Path(__file__).parents[2] / "shared/data"))
+    if not folder.is_dir():
+        message = f"The real data is not in {folder}. Set PSYLOOM_DATA."
+        pytest.fail(message) if os.environ.get("CI") == "true" else pytest.skip(message)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def demo():
+    return simulate()
+
+
+@pytest.fixture(scope="session")
+def demo_result(demo):
+    return analyse(*demo, bootstrap=40)

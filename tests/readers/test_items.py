@@ -1,0 +1,191 @@
+"""Which columns are items."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from planted import answers, factor_correlations
+
+from psyloom.errors import DataError, SettingError
+from psyloom.psychometrics import ega
+from psyloom.readers import inspect_survey, read_survey
+
+PEOPLE = 200
+
+
+def block(prefix, items=6, categories=5, seed=0):
+    frame = answers(factor_correlations((items,)), PEOPLE, categories, seed)
+    return frame.rename(columns=lambda name: prefix + name[1:])
+
+
+def beside(*frames):
+    return pd.concat([pd.DataFrame(frame) for frame in frames], axis=1)
+
+
+def chosen(frame, **options):
+    return list(read_survey(frame, **options).items["column"])
+
+
+def test_everything_but_the_items_stays_out_with_a_reason():
+    rng, first, second = np.random.default_rng(0), block("a"), block("b", seed=1)
+    before = {
+        "ID": range(PEOPLE),
+        "Started": ["03/05/2024 10:00"] * PEOPLE,
+        "Gender": rng.integers(1, 4, PEOPLE),
+    }
+    between = {"a_total": first.sum(axis=1), "attn_check": np.where(rng.random(PEOPLE) < 0.95, 2, 4)}
+    after = {
+        "b_mean": second.mean(axis=1).round(),
+        "education": rng.integers(1, 6, PEOPLE),
+        "duration": rng.integers(60, 900, PEOPLE),
+        "remarks": [f"remark {number}" for number in range(PEOPLE)],
+    }
+    survey = read_survey(beside(before, first, between, second, after))
+    assert list(survey.responses) == [*first, *second]
+    assert survey.excluded["reason"].str.split().str[1].tolist() == [
+        *("identifier", "date", "background", "total", "attention", "total", "background", "timing", "text")
+    ]
+
+
+def test_positions_and_times_between_the_answers_stay_out():
+    rng, items = np.random.default_rng(0), block("Q")
+    positions = rng.permuted(np.tile(np.arange(1, 7), (PEOPLE, 1)), axis=1)
+    parts = [
+        {
+            f"{name}A": items[name],
+            f"{name}I": positions[:, place],
+            f"{name}E": rng.integers(500, 9_000, PEOPLE),
+        }
+        for place, name in enumerate(items)
+    ]
+    expected = [f"{name}A" for name in items]
+    assert chosen(beside(*parts)) == chosen(beside(*parts), columns="Q*") == expected
+
+
+@pytest.mark.parametrize("prefix", ["att", "score", "time", "work_group", "age"])
+def test_a_numbered_series_is_items_whatever_its_name(prefix):
+    assert len(chosen(block(prefix))) == 6
+
+
+def test_items_named_by_words_are_all_kept():
+    names = [
+        "sad",
+        "tired",
+        "attention",
+        "check",
+        "income",
+        "time_pressure",
+        "group_support",
+        "school_stress",
+    ]
+    assert chosen(block("Q", 8).set_axis(names, axis=1)) == names
+
+
+def test_an_unnumbered_neighbour_is_left_out_and_named():
+    survey = read_survey(beside(block("Q"), {"clinic": np.arange(PEOPLE) % 5 + 1}))
+    assert "clinic" not in survey.responses
+    assert "clinic" in survey.notes[0]
+
+
+@given(st.integers(0, 999), st.integers(40, 300), st.integers(2, 7), st.floats(0, 1.3))
+def test_skewed_items_with_unchosen_categories_stay_in_one_block(seed, people, categories, skew):
+    rng = np.random.default_rng(seed)
+    latent = answers(people=people, categories=None, seed=seed) - skew - rng.random(15) * skew / 2
+    items = latent.apply(np.digitize, bins=np.linspace(-1.2, 1.4, categories + 1)[1:-1]) + 1
+    survey = read_survey(items)
+    assert list(survey.responses) == list(items)
+    assert survey.n_missing == 0
+
+
+def test_blocks_on_different_scales_are_listed_with_their_option():
+    frame = beside(block("a"), block("b", 8, categories=7))
+    with pytest.raises(DataError, match=r"--columns a1:a6 .*\n.*--columns b1:b8"):
+        read_survey(frame)
+    assert len(chosen(frame, columns="a1:a6, B*")) == 14
+    found = inspect_survey(frame)
+    assert found.blocks["columns"].tolist() == ["a1:a6", "b1:b8"]
+    assert len(found.items) == 14
+
+
+def test_blocks_that_different_people_saw_are_listed():
+    half = np.arange(PEOPLE) % 2 == 0
+    with pytest.raises(DataError, match="100 people"):
+        read_survey(beside(block("a")[half], block("b")[~half]))
+
+
+def test_dropping_out_does_not_split_a_questionnaire():
+    frame = beside(block("a"), block("b")).astype(float)
+    frame.iloc[170:, 6:] = np.nan
+    assert len(chosen(frame)) == 12
+
+
+def test_continuous_items_are_found():
+    assert len(chosen(answers(categories=None))) == 15
+
+
+@pytest.mark.parametrize("item", ["Q1", "Q3", "Q6"])
+@pytest.mark.parametrize(("value", "message"), [(3, "same answer to"), (np.nan, "Nobody answered")])
+def test_a_constant_or_empty_item_is_not_quietly_dropped(item, value, message):
+    with pytest.raises(DataError, match=f"{message} {item}"):
+        ega(read_survey(block("Q").assign(**{item: value})).responses)
+
+
+def test_a_repeated_name_is_refused_unless_the_wording_differs():
+    with pytest.raises(DataError, match="Q2 is duplicated"):
+        read_survey(block("Q").rename(columns={"Q5": "Q2"}))
+
+
+@pytest.mark.parametrize(
+    ("wanted", "expected"),
+    [
+        ("q2:Q4", "Q2 Q3 Q4"),
+        ("Q5, Q1,Q2", "Q1 Q2 Q5"),
+        ("2:4", "Q2 Q3 Q4"),
+        ("col1,Q5:Q6", "Q1 Q5 Q6"),
+        (["Q1", "Q2", "Q3"], "Q1 Q2 Q3"),
+    ],
+)
+def test_columns(wanted, expected):
+    assert chosen(block("Q"), columns=wanted) == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("wanted", "message"), [("Q11", "Did you mean Q1"), ("Q4:Q2", "Swap"), ("X*", "matches no column")]
+)
+def test_columns_that_match_nothing(wanted, message):
+    with pytest.raises(SettingError, match=message):
+        read_survey(block("Q"), columns=wanted)
+
+
+def test_qualtrics_headers_and_previews(tmp_path):
+    items = block("Q1_", 4)
+    frame = beside(
+        {
+            "StartDate": ["2024-01-01"] * PEOPLE,
+            "Status": [1] + [0] * (PEOPLE - 1),
+            "ResponseId": range(PEOPLE),
+        },
+        items,
+    )
+    wording = [
+        "Start Date",
+        "Response Type",
+        "Response ID",
+        *(f"How do you feel? - I feel {word}" for word in "abcd"),
+    ]
+    extra = pd.DataFrame([wording, [f'{{"ImportId":"{name}"}}' for name in frame]], columns=frame.columns)
+    for rows in (1, 2):
+        pd.concat([extra[:rows], frame]).to_csv(tmp_path / "export.csv", index=False)
+        survey = read_survey(tmp_path / "export.csv")
+        assert survey.items["text"].tolist() == [f"I feel {word}" for word in "abcd"]
+        assert survey.responses.values.tolist() == items[1:].values.tolist()
+        assert survey.ids.iloc[0] == 2
+
+
+def test_empty_respondents_go_while_straight_lines_and_repeated_ids_are_reported():
+    frame = beside({"participant": [1, 1, *range(2, PEOPLE)]}, answers(people=PEOPLE)).astype(float)
+    frame.iloc[5:8, 1:], frame.iloc[10:12, 1:] = np.nan, 2
+    survey = read_survey(frame)
+    assert len(survey.responses) == PEOPLE - 3
+    assert [note.split(" ")[0] for note in survey.notes] == ["3", "2", "1"]

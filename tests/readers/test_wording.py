@@ -1,0 +1,159 @@
+import pandas as pd
+import pytest
+from planted import answers, factor_correlations
+
+from psyloom.errors import DataError
+from psyloom.readers import read_survey, read_wording
+from psyloom.readers.wording import clean_wording
+
+TEXTS = ["I feel calm.", "I can’t sleep - not at all.", "I worry, or fret."]
+RESPONSES = answers(factor_correlations((3,)), people=100)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{n}) {text}",
+        "Q{n}. {text}",
+        "({n}) {text} (R)",
+        "PHQ-9 {n}. {text}",
+        "BFI_{n} - {text}",
+        "DASS: {text}",
+        "Item {n}: {text} (-)",
+        "How much do you agree? [{text}]",
+        "Read each line. Be honest. - {n}. {text}",
+        "Over the last two weeks: {text}",
+        '<p><span style="color:red">{text}</span>&nbsp;</p>',
+        "&lt;b&gt;{text}&lt;/b&gt;<br/>",
+    ],
+)
+def test_only_the_item_is_left(form):
+    assert (
+        clean_wording([form.format(n=n, text=text) for n, text in enumerate(TEXTS, 1)], ["a", "b", "c"])
+        == TEXTS
+    )
+
+
+def test_the_items_own_words_are_kept():
+    texts = [
+        "I feel sad.",
+        "I feel sad.",
+        "I feel glad.",
+        "10 hours of sleep suit me.",
+        "<script>alert(1)</script>",
+        "=1+1 is easy",
+        "COVID-19 scares me.",
+    ]
+    assert clean_wording(texts, list("abcdefg")) == texts
+
+
+def test_garbled_letters_are_mended_and_bare_labels_are_no_wording():
+    assert clean_wording(["SerÃ¡ por mi culpa", "Q2", "Item 3", "BFI 4"], ["Q1", "Q2", "Q3", "Q4"]) == [
+        "Será por mi culpa",
+        "",
+        "",
+        "",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("items.csv", 'Item,Text\nq1,{0}\nQ02,{1}\nQ3,"{2}"\n'),
+        ("items.csv", "My scale\n\nwording;Variable\n{2};Q3\n{0};Q1\n{1};Q2\n"),
+        ("items.csv", 'id,item\nQ1,{0}\nQ2,{1}\nQ3,"{2}"\n'),
+        ("items.csv", 'Q1,{0}\nQ2,{1}\nQ3,"{2}"\n'),
+        ("items.txt", "item\ttext\nQ1\t{0}\nQ2\t{1}\nQ3\t{2}\n"),
+        ("codebook.txt", "Collected in 2020.\n\nQ1\t{0}\nQ2. {1}\nQ3 {2}\n\nage. In years.\n"),
+        ("codebook.txt", "1. {0}\n2. {1}\n3. {2}\n"),
+        (
+            "redcap.csv",
+            "Variable / Field Name,Form Name,Field Type,Field Label\nrecord_id,f,text,Record ID\n"
+            'q1,f,radio,{0}\nq2,f,radio,{1}\nq3,f,radio,"{2}"\n',
+        ),
+    ],
+)
+def test_every_kind_of_item_file(tmp_path, name, content):
+    (tmp_path / name).write_text(content.format(*TEXTS), "utf-8")
+    assert read_survey(RESPONSES, tmp_path / name).items["text"].tolist() == TEXTS
+    assert sorted(read_wording(tmp_path / name)[0]["text"]) == sorted(TEXTS)
+
+
+def test_q1_matches_q1a():
+    assert (
+        read_survey(RESPONSES.add_suffix("A"), dict(zip(RESPONSES, TEXTS, strict=True)))
+        .items["text"]
+        .tolist()
+        == TEXTS
+    )
+
+
+def test_a_plain_list_is_a_draft_but_cannot_be_tied_to_columns(tmp_path):
+    (tmp_path / "draft.txt").write_text("\n".join(TEXTS), "utf-8")
+    assert read_wording(tmp_path / "draft.txt")[0]["text"].tolist() == TEXTS
+    with pytest.raises(DataError, match="Start each line with the column's name"):
+        read_survey(RESPONSES, tmp_path / "draft.txt")
+
+
+@pytest.mark.parametrize(
+    ("prose", "code"),
+    [
+        ("Rated from 1=never to 5=always (0=no answer):", 0),
+        ("1 = Never\n3 = Sometimes\n5 = Always", 0),
+        ("Items were rated on a scale from 1 to 5.", 0),
+        ("Missing values are coded as 6.", 6),
+        ("A value of 0 means that the item was not answered.", 0),
+        ("Note: 6 indicates a skipped item.", 6),
+    ],
+)
+def test_a_codebooks_prose_declares_missing_codes(tmp_path, prose, code):
+    lines = "".join(f"Q{n}. {text}\n" for n, text in enumerate(TEXTS, 1))
+    (tmp_path / "codebook.txt").write_text(f"{prose}\n\n{lines}\nage. In years (3=no answer)\n", "utf-8")
+    responses = RESPONSES.copy()
+    responses.iloc[:20, 1] = code
+    assert read_survey(responses, tmp_path / "codebook.txt").n_missing == 20
+
+
+def test_data_recoded_from_zero_survives_its_old_codebook(tmp_path):
+    (tmp_path / "codebook.txt").write_text("1=never, 5=always\nQ1. I am a.\nQ2. I am b.\nQ3. I am c.\n")
+    survey = read_survey(RESPONSES - 1, tmp_path / "codebook.txt")
+    assert survey.n_missing == 0
+    assert "recoded" in survey.notes[0]
+
+
+def test_redcap_choices_order_worded_answers():
+    choices = "0, Zebra | 1, Yak | 2, Xerus | 3, Wolf | 4, Vole"
+    dictionary = pd.DataFrame(
+        {"Variable / Field Name": RESPONSES.columns, "Field Type": "radio", "Field Label": TEXTS}
+    )
+    dictionary["Choices, Calculations, OR Slider Labels"] = choices
+    worded = RESPONSES.map(lambda code: choices.split(" | ")[code - 1][3:])
+    assert read_survey(worded, dictionary).responses.values.tolist() == (RESPONSES - 1).values.tolist()
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        (["", "R", ""], [False, True, False]),
+        (["no", "Yes", ""], [False, True, pd.NA]),
+        ([0, 1, 0], [False, True, False]),
+    ],
+)
+def test_reverse_keys(keys, expected):
+    table = pd.DataFrame({"item": RESPONSES.columns, "text": TEXTS, "reverse": keys})
+    assert read_survey(RESPONSES, table).items["reverse"].tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ({"item": ["Q1", "Q2", "Q9"], "text": TEXTS}, "matches no column .*: Q9"),
+        ({"item": ["x", "y", "z"], "text": TEXTS}, "match no column"),
+        ({"item": ["Q1", "Q2", "Q2"], "text": TEXTS}, "Q2 is duplicated"),
+        ({"item": ["Q1", "Q2", "Q3"], "text": TEXTS, "reverse": [1, -1, 1]}, "'-1' for Q2"),
+        ({"a": [1], "b": [2]}, "the columns item"),
+    ],
+)
+def test_a_faulty_item_table_is_refused(table, message):
+    with pytest.raises(DataError, match=message):
+        read_survey(RESPONSES, pd.DataFrame(table))
