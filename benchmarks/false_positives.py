@@ -18,11 +18,14 @@ def semantic_tests(rng: np.random.Generator) -> None:
     communities, factors = word_communities(network).membership, ega(load("dass42")).factors
     dealt = [pd.Series(rng.permutation(factors.to_numpy()), index=factors.index) for _ in range(DEALINGS)]
     for test in ("permutation", "signed-rank"):
-        tables = [semantic_loadings(network, communities, one, test=test, permutations=999, seed=seed).table for seed, one in enumerate(dealt)]
+        tables = [
+            semantic_loadings(network, communities, one, test=test, permutations=999, seed=seed).table
+            for seed, one in enumerate(dealt)
+        ]
         real = semantic_loadings(network, communities, factors, test=test)
         print(
-            f"{test}: p < .05 in {(pd.concat(tables)['p'] < 0.05).mean():.1%} of cells; something significant in "
-            f"{np.mean([table['significant'].any() for table in tables]):.1%} of tables; "
+            f"{test}: p < .05 in {(pd.concat(tables)['p'] < 0.05).mean():.1%} of cells; something "
+            f"significant in {np.mean([table['significant'].any() for table in tables]):.1%} of tables; "
             f"{len(real.significant)} significant with the real factors"
         )
 
@@ -30,10 +33,14 @@ def semantic_tests(rng: np.random.Generator) -> None:
 def group_tests(rng: np.random.Generator) -> None:
     fit, fired = ega(load("bfi").head(PEOPLE)), []
     for seed in range(SPLITS):
-        result = compare_groups(fit, pd.Series(rng.random(PEOPLE) < 1 / 3), permutations=39, seed=seed, jobs=available_cores())
+        result = compare_groups(
+            fit, pd.Series(rng.random(PEOPLE) < 1 / 3), permutations=39, seed=seed, jobs=available_cores()
+        )
         smallest = [table["p_adjusted"].min() for table in (result.edges, result.loadings)]
         fired.append(np.array([*result.tests["p"][:2], *smallest]) <= 0.05)
-    for name, share in zip(("networks", "loadings", "any edge", "any item"), np.mean(fired, axis=0), strict=True):
+    for name, share in zip(
+        ("networks", "loadings", "any edge", "any item"), np.mean(fired, axis=0), strict=True
+    ):
         print(f"random splits, {name}: {share:.1%}")
 
 

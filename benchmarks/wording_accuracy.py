@@ -7,7 +7,10 @@ from psyloom.questionnaire import review_wording
 from psyloom.readers import read_survey
 from psyloom.stats import adjusted_rand, purity
 
-ENGAGEMENT, NATURE = "exports/qualtrics_engagement_numeric.csv", "exports/qualtrics_nature_wellbeing_numeric.csv"
+ENGAGEMENT, NATURE = (
+    "exports/qualtrics_engagement_numeric.csv",
+    "exports/qualtrics_nature_wellbeing_numeric.csv",
+)
 # The responses, their wording if it is in another file, and the columns.
 QUESTIONNAIRES = {
     "DASS-42": ("questionnaires/dass42/dass42.csv.gz", "items.csv", None),
@@ -26,7 +29,10 @@ if __name__ == "__main__":
     print("| Questionnaire | Items | EGA factors | Predicted groups | Adjusted Rand | Purity |")
     for name, (responses, items, columns) in QUESTIONNAIRES.items():
         survey = read_survey(DATA / responses, items and (DATA / responses).with_name(items), columns=columns)
-        found, predicted = ega(survey.responses).factors, review_wording(survey.items["text"]).items["predicted"]
+        found, predicted = (
+            ega(survey.responses).factors,
+            review_wording(survey.items["text"]).items["predicted"],
+        )
         print(
             f"| {name} | {len(found)} | {found.nunique()} | {predicted.nunique()} "
             f"| {adjusted_rand(predicted, found):.2f} | {purity(predicted, found):.2f} |"

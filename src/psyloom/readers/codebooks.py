@@ -27,8 +27,8 @@ _RANGE = re.compile(
 _NO_ANSWER = re.compile(
     r"missing|no (?:answer|response)|not? (?:\w+ )?answer"
     r"|did ?n[o’']t (?:select|answer|respond|choose)"
-    r"|unanswered|skipped|non-?response|none was chosen|left blank|fehlend|keine angabe|perdidos?|sin respuesta"
-    r"|mancant[ei]|nessuna risposta",
+    r"|unanswered|skipped|non-?response|none was chosen|left blank"
+    r"|fehlend|keine angabe|perdidos?|sin respuesta|mancant[ei]|nessuna risposta",
     re.IGNORECASE,
 )
 _CODES = r"((?:-?\d{1,4}(?:,? (?:or|and|oder|und|o|y|e) |, ))*-?\d{1,4})"

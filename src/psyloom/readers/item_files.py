@@ -43,7 +43,7 @@ class NoNamesError(DataError):
     def __init__(self, source: str, lines: list[str]) -> None:
         self.lines = lines
         super().__init__(
-            f"{source} holds no wording that can be tied to a column. Start each line with the column's name, "
+            f"{source} holds no wording that is tied to a column. Start each line with the column's name, "
             'as in "Q1. I feel calm", or give a table with the columns item and text.'
         )
 

@@ -21,7 +21,7 @@ _STYLE_OR_PIPED_TEXT = re.compile(r"<style[^<>]*>[^<>]*</style>|<!--[^<>]*-->|\$
 _LABEL = r"(?:(?i:item|question|frage|pregunta|domanda|nr\.?|no\.)\s?|[A-Za-z][A-Za-z_]{0,11}-?)?\d{1,3}"
 _NUMBERING = re.compile(
     rf"[(\[]{_LABEL}[a-z]?[)\]]\s*"  # (1) or [Q1]
-    rf"|#?{_LABEL}(?:[._ ]\d{{1,3}})*[a-zA-Z]?(?:\s*[.):](?!\d)|\s+[-–—]\s|\s+(?=[A-Z¿]))\s*"  # 1) Q1. BFI_3 -
+    rf"|#?{_LABEL}(?:[._ ]\d{{1,3}})*[a-zA-Z]?(?:\s*[.):](?!\d)|\s+[-–—]\s|\s+(?=[A-Z¿]))\s*"  # 1) or Q1.
     r"|[a-z][.)]\s+|[-–•*]\s+"
 )
 _SCALE_PREFIX = re.compile(r"[A-Z][A-Z0-9_-]{1,11}(?:\s*:|\s+[-–—]\s)\s*")
