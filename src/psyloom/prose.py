@@ -17,7 +17,11 @@ def listed(things: Iterable[object], *, most: int = 8, last: str = "and") -> str
 
 
 def shortened(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 1].rstrip() + "…"
+    """Cut at a word's end, unless that would lose too much."""
+    if len(text) <= width:
+        return text
+    whole_words = text[:width].rpartition(" ")[0]
+    return (whole_words.rstrip(" ,") if len(whole_words) > 0.6 * width else text[: width - 1]) + "…"
 
 
 def coefficient(value: float, digits: int = 2) -> str:

@@ -1,10 +1,12 @@
 """Sentence vectors, computed on this machine."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,20 +47,22 @@ def load_encoder(language: Language, *, progress: Progress = silent) -> Encoder:
 @lru_cache(maxsize=1)
 def _load_onnx(folder: Path) -> Encoder:
     import onnxruntime
-    from tokenizers import Tokenizer, Truncation
+    from tokenizers import Tokenizer
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # sums are then rounded alike on any number of cores
     options.log_severity_level = 3
     try:
         session = onnxruntime.InferenceSession(folder / "onnx/model.onnx", options, ["CPUExecutionProvider"])
-        rules = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        recipe = json.loads((folder / "tokenizer.json").read_text("utf-8"))
+        truncation = recipe["truncation"] | {"max_length": _MOST_TOKENS}
+        rules: Any = Tokenizer.from_str(json.dumps(recipe | {"padding": None, "truncation": truncation}))
     except Exception as reason:  # neither library's errors have a narrower base
         raise ModelUnavailableError(
             f"The sentence encoder in {folder} is damaged. Delete that folder."
         ) from reason
-    rules.padding, rules.truncation = None, Truncation(max_length=_MOST_TOKENS)
-    tokenizer = rules.compile()
+    # tokenizers 1.0 has a compile step, and the older release that sentence-transformers needs has none.
+    tokenizer = rules.compile() if hasattr(rules, "compile") else rules
 
     def embed_one(text: str) -> Vectors:
         ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)

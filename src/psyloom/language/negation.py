@@ -34,6 +34,11 @@ def negated_tokens(doc: "Doc", language: Language) -> set[int]:
     return negated
 
 
+def negators(doc: "Doc", language: Language) -> list["Token"]:
+    """The tokens that really negate something, which the "not" of "not only" does not."""
+    return [token for token in doc if _starts(token, language)]
+
+
 def _starts(cue: "Token", language: Language) -> list["Token"]:
     """Where the negation enters the tree, if `cue` is a negator."""
     if lemma(cue) in language.negative_predicates:
@@ -44,7 +49,10 @@ def _starts(cue: "Token", language: Language) -> list["Token"]:
     # "Not all dogs bark" denies neither, but "I am not all alone" does.
     if following.lower_ in language.negation_stoppers and following.dep_ not in _OBJECTS | {"advmod"}:
         return []
-    if following.lower_ == "only":
+    # "I could not be happier" is no complaint.
+    tags = {(child.lower_ if child.dep_ == "aux" else child.tag_) for child in cue.head.children}
+    is_superlative = lemma(cue.head) == "be" and {"could", "JJR"} <= tags
+    if following.lower_ == "only" or is_superlative:
         return []
     if cue.pos_ in ("ADP", "SCONJ") and (objects := _children(cue, _PREPOSITION_OBJECTS)):
         return objects

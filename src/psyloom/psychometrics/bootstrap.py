@@ -79,7 +79,7 @@ def bootstrap_ega(
 
     def draw(rng: np.random.Generator) -> _Draw:
         if bootstrap_type == "parametric":
-            network = estimator.from_correlations(normal_sample_correlations(root, round(fit.n), rng))
+            network = estimator.from_correlations(normal_sample_correlations(root, round(fit.n), rng), fit.n)
         else:
             network = estimator.from_rows(rng.integers(estimator.people, size=estimator.people))
         dimensions, _ = find_dimensions(network.correlations, network.weights)

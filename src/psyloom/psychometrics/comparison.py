@@ -28,6 +28,7 @@ _EVIDENCE = {
     "largest edge difference": np.positive,
 }
 _OVERALL = list(_EVIDENCE)[:2]
+_COMPLETENESS_BANDS = (0.3, 0.5, 0.7, 0.85)
 
 
 @dataclass(frozen=True)
@@ -82,14 +83,27 @@ def compare_groups(
     observed = [_fit(estimator, part, members, signs) for part in rows]
     upper, notes = np.triu_indices(len(items), 1), []
 
+    if np.ptp([estimator.completeness[part].mean() for part in rows]) > 0.1:
+        notes.append(
+            "The groups differ much in how many answers are missing. Only people who are about as complete "
+            "were shuffled with each other, so the tests between groups may have little power."
+        )
+
     def shuffled(chosen: tuple[int, ...], step: str) -> list[_Contrast]:
         pool, cuts = (
             np.concatenate([rows[group] for group in chosen]),
             np.cumsum([len(rows[group]) for group in chosen]),
         )
 
+        # People change places only with others who are about as complete. Otherwise a group with more
+        # missing answers would differ from its shuffles by its noise alone.
+        strata = np.digitize(estimator.completeness[pool], _COMPLETENESS_BANDS)
+        places = np.argsort(strata, kind="stable")
+
         def draw(rng: np.random.Generator) -> _Contrast:
-            parts = np.split(rng.permutation(pool), cuts[:-1])
+            dealt = np.empty_like(pool)
+            dealt[places] = pool[np.argsort(strata + rng.random(len(pool)))]
+            parts = np.split(dealt, cuts[:-1])
             return _contrast([_fit(estimator, part, members, signs) for part in parts])
 
         outcomes, failures = repeat(draw, permutations, seed=seed, jobs=jobs, step=step, progress=progress)

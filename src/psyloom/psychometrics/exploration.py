@@ -34,26 +34,31 @@ class Estimator:
     """The steps of one analysis with its settings fixed, so that resamples repeat them exactly."""
 
     correlator: Correlator
-    n: float
+    completeness: Floats  # by person: the share of the pairs of items that they answered
     model: Model
     gamma: float | None
     smallest_penalty: float
 
     @property
     def people(self) -> int:
-        return len(self.correlator.responses.values)
+        return len(self.completeness)
 
-    def from_correlations(self, correlations: Floats, share_of_sample: float = 1.0) -> Network:
+    def sample_size(self, rows: Integers) -> float:
+        """The number of rows, or the mean pairwise n if that is much less."""
+        pairwise_n = float(self.completeness[rows].sum())
+        return pairwise_n if pairwise_n < _PAIRWISE_N_BELOW * len(rows) else len(rows)
+
+    def from_correlations(self, correlations: Floats, n: float) -> Network:
         repaired = needs_repair(correlations)
         if repaired:
             correlations = nearest_correlations(correlations)
         if self.model == "tmfg":
             return Network(correlations, repaired, tmfg(correlations), None)
-        lasso = select_network(correlations, self.n * share_of_sample, self.gamma, self.smallest_penalty)
+        lasso = select_network(correlations, n, self.gamma, self.smallest_penalty)
         return Network(correlations, repaired, lasso.weights, lasso)
 
     def from_rows(self, rows: Integers) -> Network:
-        return self.from_correlations(self.correlator.estimate(rows).matrix, len(rows) / self.people)
+        return self.from_correlations(self.correlator.estimate(rows).matrix, self.sample_size(rows))
 
 
 @dataclass(frozen=True)
@@ -106,13 +111,15 @@ def ega(
     if gamma is not None:
         check_at_least("gamma", gamma, 0)
     checked = screen(responses)
-    items, rows, pairwise_n = checked.items, len(checked.values), checked.mean_pairwise_n
+    items, rows = checked.items, len(checked.values)
     if model == "tmfg" and len(items) < FEWEST_TMFG_ITEMS:
         raise DataError(f"A TMFG network needs at least {FEWEST_TMFG_ITEMS} items. Use --network glasso.")
-    n = pairwise_n if pairwise_n < _PAIRWISE_N_BELOW * rows else rows
-    estimator = Estimator(Correlator(checked, correlation), n, model, gamma, smallest_penalty)
+    answered = (~np.isnan(checked.values)).sum(axis=1)
+    completeness = answered * (answered - 1) / (len(items) * (len(items) - 1))
+    estimator = Estimator(Correlator(checked, correlation), completeness, model, gamma, smallest_penalty)
+    n = estimator.sample_size(np.arange(rows))
     estimate = estimator.correlator.estimate()
-    network = estimator.from_correlations(estimate.matrix)
+    network = estimator.from_correlations(estimate.matrix, n)
     dimensions, unidimensional = find_dimensions(network.correlations, network.weights)
 
     notes = []
@@ -168,6 +175,11 @@ def _network_notes(items: pd.Index, network: Network, dimensions: Integers, *, f
             "too few respondents."
         ]
     notes = []
+    if network.lasso is None:
+        notes.append(
+            "A TMFG network keeps the same number of edges however weak they are, so it shows factors even "
+            "in noise. Judge them by their stability and reliability."
+        )
     if fell_back and network.lasso and network.lasso.gamma != FALLBACK_GAMMAS[0]:
         notes.append(
             "With the usual EBIC gamma of .5 at least one item had no edge, so the network was selected "

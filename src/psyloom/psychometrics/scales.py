@@ -23,14 +23,15 @@ def keyed_loadings(correlations: pd.DataFrame, declared: pd.Series | None = None
     """Each item's loading on the scale's first component. A negative one marks a reverse-keyed item.
 
     Data cannot say which end of a scale is the high one. It is the end that agrees with most of the
-    `declared` keys (True for reversed), or else that of most items, or else that of the first item.
+    `declared` keys (True for reversed), or else that of most items, or else that of the item whose name
+    sorts first, which does not depend on the order of the columns.
     """
     values, vectors = np.linalg.eigh(correlations.to_numpy())
     loadings = pd.Series(vectors[:, -1] * np.sqrt(values[-1]), index=correlations.index)
     signs = np.sign(loadings)
     known = pd.Series(dtype=bool) if declared is None else declared.reindex(loadings.index).dropna()
     agreement = (signs[known.index] * np.where(known.astype(bool), -1, 1)).sum()
-    return loadings * np.sign(agreement or signs.sum() or signs.iloc[0])
+    return loadings * np.sign(agreement or signs.sum() or signs[min(signs.index, key=str)])
 
 
 def reliability(responses: pd.DataFrame, *, reverse: Collection[str] = ()) -> Reliability:

@@ -22,11 +22,6 @@ class Responses:
 
     items: pd.Index
     values: Floats  # people by items, NaN where missing
-    moments: Moments
-
-    @property
-    def mean_pairwise_n(self) -> float:
-        return float(self.moments.n[np.triu_indices(len(self.items), 1)].mean())
 
 
 def screen(responses: pd.DataFrame, *, fewest_items: int = FEWEST_ITEMS) -> Responses:
@@ -47,9 +42,8 @@ def screen(responses: pd.DataFrame, *, fewest_items: int = FEWEST_ITEMS) -> Resp
     values = _as_numbers(responses)
     _check_shape(values)
     _check_items(items, values)
-    moments = pairwise_moments(values)
-    _check_pairs(items, moments)
-    return Responses(items, values, moments)
+    _check_pairs(items, pairwise_moments(values))
+    return Responses(items, values)
 
 
 def _as_numbers(responses: pd.DataFrame) -> Floats:

@@ -87,6 +87,13 @@ def analyse(
         candidates["subscales"] = numbered_subscales(subscales)
     chosen = candidates[settings.factors]
     membership, given_names = renaming.apply("factor", chosen)
+    used: str = settings.factors
+    if membership.nunique() < chosen.nunique():
+        used, candidates["merged"] = "merged", membership
+        notes.append(
+            f"As {renaming.source} asks, the {chosen.nunique()} factors were merged into "
+            f"{membership.nunique()}."
+        )
 
     bootstrap = None
     if settings.bootstrap:
@@ -102,7 +109,7 @@ def analyse(
         _stability(settings, bootstrap, factor_model, membership),
         _orientation(settings, factor_model),
     )
-    factors = describe_factors(survey, fit.correlations, membership, stability, orientation)
+    factors = describe_factors(survey, fit, membership, stability, orientation)
     factors = _with_names(factors, given_names, subscales, words)
     if bootstrap and settings.factors == "ega":
         unmerged = factors.scales["n_items"] == chosen.value_counts().reindex(factors.scales.index)
@@ -119,11 +126,7 @@ def analyse(
         )
         loadings = words.loadings_on(membership, settings)
     if words and words.vectors is not None:
-        topological = (
-            follow_ups.redundancy.overlap
-            if follow_ups and follow_ups.redundancy
-            else fit.network * float("nan")
-        )
+        topological = follow_ups.redundancy.overlap if follow_ups else fit.network  # all zero if it is empty
         shuffles = min(settings.permutations, max(_MOST_CELLS_SHUFFLED // len(words.vectors) ** 2, 999))
         overlap = wording_overlap(
             words.vectors,
@@ -144,7 +147,7 @@ def analyse(
         bootstrap=bootstrap,
         efa=factor_model,
         factors=factors,
-        solutions=compare_solutions(candidates, settings.factors, fit.correlations, subscales),
+        solutions=compare_solutions(candidates, used, fit.correlations, subscales),
         follow_ups=follow_ups,
         words=words,
         loadings=loadings,
@@ -249,7 +252,15 @@ def _orientation(settings: Settings, factor_model: EFA | None) -> pd.Series | No
 
 
 def _with_names(factors: Factors, given: pd.Series, subscales: pd.Series, words: Words | None) -> Factors:
-    parts = (words.network, words.vectors, words.encoder) if words else (None, None, None)
-    names = name_factors(factors.membership, subscales, *parts)
+    vectors = words.vectors if words else None
+    if vectors is not None:  # a name should describe the high end
+        vectors = vectors[~factors.items["reversed"].reindex(vectors.index).fillna(False).astype(bool)]
+    names = name_factors(
+        factors.membership,
+        subscales,
+        words.network if words else None,
+        vectors,
+        words.encoder if words else None,
+    )
     names["name"] = given.reindex(names.index).fillna(names["name"])
     return replace(factors, scales=names.join(factors.scales))

@@ -6,13 +6,12 @@ import numpy as np
 import pandas as pd
 
 from psyloom.prose import listed
-from psyloom.psychometrics import keyed_loadings, reliability
+from psyloom.psychometrics import EGA, reliability
+from psyloom.questionnaire.keys import find_keys
 from psyloom.readers import Survey
 from psyloom.stats import purity
 
 _AT_HIGH_END = 3
-# An item that loads less than this has no key worth arguing about.
-_CLEAR_LOADING = 0.2
 
 
 @dataclass(frozen=True)
@@ -29,25 +28,34 @@ class Factors:
 
 def describe_factors(
     survey: Survey,
-    correlations: pd.DataFrame,
+    fit: EGA,
     membership: pd.Series,
     stability: pd.Series | None,
     orientation: pd.Series | None = None,
 ) -> Factors:
     """`orientation` (True for reversed) says which end is high where the user declared no keys."""
-    declared = survey.items["reverse"]
     items = pd.DataFrame({"factor": membership, "stability": np.nan if stability is None else stability})
     items["reversed"] = pd.Series(pd.NA, index=items.index, dtype="boolean")
-    rows, disputed, mixed = [], [], []
+    rows, notes, disputed, mixed, guessed = [], [], [], [], []
     for factor, members in items.groupby("factor").groups.items():
-        own = declared[members]
-        loadings = keyed_loadings(
-            correlations.loc[members, members], own if own.notna().any() else orientation
+        own = survey.items.loc[members]
+        is_reversed, loadings, turned, doubts = find_keys(
+            fit.correlations.loc[members, members], fit.n, own, orientation
         )
-        found = loadings < 0
-        is_reversed = own.fillna(found).astype(bool)
         items.loc[members, "reversed"] = is_reversed
-        disputed += list(members[(is_reversed != found) & (loadings.abs() > _CLEAR_LOADING)])
+        disputed += doubts
+        if turned:
+            notes.append(
+                f"In F{factor}, the items of {listed(turned)} run against the rest, so their declared keys "
+                "were all turned round for this factor's reliability and scores."
+            )
+        if orientation is not None and (np.sign(loadings) * np.where(orientation[members], -1, 1)).sum() < 0:
+            notes.append(
+                f"F{factor}'s scores follow the declared keys, and so run opposite to its EFA loadings and "
+                "factor correlations, which are signed to a positive sum."
+            )
+        if is_reversed.any() and own["reverse"].isna().all():
+            guessed.append(f"F{factor}")
         if len(survey.items.loc[members, ["lowest", "highest"]].drop_duplicates()) > 1:
             mixed.append(f"F{factor}")
         reverse = tuple(members[is_reversed])
@@ -61,7 +69,13 @@ def describe_factors(
         rows, columns=["factor", "n_items", "alpha", "omega", "high_end", "high_end_text", "reversed"]
     )
 
-    notes = []
+    if guessed:
+        notes.append(
+            f"The reverse keys of {listed(guessed)} were found from the data, which cannot say which end is "
+            "the high one. It was taken to be that of most items, whatever the factor's name suggests. "
+            "Check the table “What a high score means”, and give a reverse column in --items to set the "
+            "direction."
+        )
     if disputed:
         notes.append(
             f"The declared key of {listed(disputed)} disagrees with the data: as declared, each correlates "

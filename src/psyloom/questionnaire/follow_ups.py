@@ -15,6 +15,7 @@ from psyloom.psychometrics import (
     network_loadings,
     redundant_items,
 )
+from psyloom.psychometrics.ebic import select_network
 from psyloom.questionnaire.factors import Factors
 from psyloom.questionnaire.settings import Settings
 
@@ -25,7 +26,7 @@ _FEWEST_CASE_DROPS = 100
 @dataclass(frozen=True)
 class FollowUps:
     loadings: pd.DataFrame = field(repr=False)  # item by factor
-    redundancy: Redundancy | None = field(repr=False)
+    redundancy: Redundancy = field(repr=False)
     centrality: pd.DataFrame = field(repr=False)
     stability: CentralityStability | None
     notes: tuple[str, ...]
@@ -46,12 +47,15 @@ def follow_up(
     measures = centrality(fit.network, membership)
     if measures["closeness"].isna().all():
         notes.append("The item network falls into unconnected pieces, so the items' closeness is undefined.")
-    redundancy = redundant_items(fit.network) if fit.model == "glasso" else None
-    if redundancy is None:
-        notes.append(
-            "Redundant items are not looked for in a TMFG network: the cut-off holds for partial "
-            "correlations."
+    partial = fit.network
+    if fit.model == "tmfg":
+        partial = pd.DataFrame(
+            select_network(fit.correlations.to_numpy(), fit.n).weights, partial.index, partial.columns
         )
+        notes.append(
+            "Redundant items were looked for in a graphical lasso network, for which their cut-off was set."
+        )
+    redundancy = redundant_items(partial)
     stability = None
     if settings.bootstrap:
         draws = max(settings.bootstrap, _FEWEST_CASE_DROPS)

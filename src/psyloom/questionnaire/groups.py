@@ -102,9 +102,9 @@ def analyse_groups(
     progress: Progress,
 ) -> Groups:
     fits, notes = fitted
-    by_label = {}
+    by_label: dict[str, Group] = {}
     for label, fit in fits.items():
-        own = _numbered_like(fit.factors, factors)
+        own = _numbered_like(fit.factors, [factors, *(group.factors for group in by_label.values())])
         loadings = words.loadings_on(own, settings) if words else None
         by_label[label] = Group(fit.estimator.people, fit, own, loadings)
     compared = labels.where(labels.isin(list(fits)))
@@ -131,9 +131,14 @@ def analyse_groups(
     return Groups(str(labels.name), by_label, summary, comparison, (*notes, *comparison.notes))
 
 
-def _numbered_like(factors: pd.Series, target: pd.Series) -> pd.Series:
-    both = factors.notna() & target.notna()
-    numbers = match_labels(factors[both], target[both]).to_dict() if both.any() else {}
+def _numbered_like(factors: pd.Series, earlier: list[pd.Series]) -> pd.Series:
+    """Match the whole sample's numbers and the earlier groups', so that a colour means one thing throughout."""
+    own, target = (
+        pd.concat([factors] * len(earlier), ignore_index=True),
+        pd.concat(earlier, ignore_index=True),
+    )
+    both = own.notna() & target.notna()
+    numbers = match_labels(own[both], target[both]).to_dict() if both.any() else {}
     unmatched = [factor for factor in factors.dropna().unique() if factor not in numbers]
     first_free = int(target.fillna(0).max()) + 1
     return factors.map(

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from psyloom.language import Language
-from psyloom.language.negation import conjuncts
-from psyloom.language.parsing import is_content, is_negator, lemma, parse
+from psyloom.language.negation import conjuncts, negators
+from psyloom.language.parsing import is_content, lemma, parse
 from psyloom.language.pipelines import load_pipeline
 
 if TYPE_CHECKING:
@@ -20,20 +20,16 @@ def check_items(texts: pd.Series, language: Language, pipeline: str | None) -> p
     docs = parse(texts, language, load_pipeline(pipeline or language.pipeline))
     rows = []
     for text, doc in zip(texts, docs, strict=True):
-        negators = tuple(
-            token.lower_
-            for token in doc
-            if is_negator(token, language) or lemma(token) in language.negative_predicates
-        )
+        cues = tuple(token.lower_ for token in negators(doc, language))
         joined, words = _joined_ideas(doc, language), len(text.split())
-        separate = [word for word in negators if word not in language.nor_words]
+        separate = [word for word in cues if word not in language.nor_words]
         flags = {
             "double-barrelled": bool(joined),
-            "negated": len(separate) == 1 or (bool(negators) and language.negative_concord),
+            "negated": len(separate) == 1 or (bool(cues) and language.negative_concord),
             "negated twice": len(separate) > 1 and not language.negative_concord,
             "long": words > MOST_WORDS,
         }
-        rows.append((words, negators, joined, tuple(flag for flag, applies in flags.items() if applies)))
+        rows.append((words, cues, joined, tuple(flag for flag, applies in flags.items() if applies)))
     return pd.DataFrame(rows, index=texts.index, columns=["n_words", "negators", "joined", "flags"])
 
 
@@ -43,9 +39,14 @@ def _joined_ideas(doc: "Doc", language: Language) -> tuple[str, ...]:
     for token in doc:
         depth += (token.text == "(") - (token.text == ")")
         for other in conjuncts(token) if depth <= 0 else ():
+            # "Cannot help but feel" is one idea.
             is_idea = all(
                 is_content(word, language) or word.pos_ in ("VERB", "AUX") for word in (token, other)
             )
-            if is_idea and any(between.pos_ == "CCONJ" for between in doc[token.i : other.right_edge.i + 1]):
+            if (
+                is_idea
+                and lemma(token) != "help"
+                and any(between.pos_ == "CCONJ" for between in doc[token.i : other.right_edge.i + 1])
+            ):
                 joined.append(f"{token.lower_} + {other.lower_}")
     return tuple(joined)

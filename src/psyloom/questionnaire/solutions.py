@@ -8,7 +8,7 @@ import pandas as pd
 from psyloom.psychometrics import tefi
 from psyloom.stats import adjusted_rand, match_labels, purity
 
-METHOD_NAMES = {"ega": "EGA", "efa": "EFA", "subscales": "Declared subscales"}
+METHOD_NAMES = {"ega": "EGA", "efa": "EFA", "subscales": "Declared subscales", "merged": "As merged"}
 
 
 @dataclass(frozen=True)

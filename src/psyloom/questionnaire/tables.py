@@ -51,8 +51,7 @@ def all_tables(result: "QuestionnaireResult") -> Tables:
     if follow_ups := result.follow_ups:
         tables["network_loadings"] = follow_ups.loadings.stack().rename("loading").reset_index()
         tables["centrality"] = follow_ups.centrality.reset_index()
-        if follow_ups.redundancy:
-            tables["redundant_pairs"] = with_texts(follow_ups.redundancy.pairs, survey.items["text"])
+        tables["redundant_pairs"] = with_texts(follow_ups.redundancy.pairs, survey.items["text"])
         if follow_ups.stability:
             tables["centrality_stability"] = follow_ups.stability.cs.dropna().reset_index()
             tables["case_dropping"] = follow_ups.stability.levels

@@ -1,6 +1,8 @@
 """The manuscript's tables in APA style, and its methods, as a Word file."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,7 @@ from docx.shared import Inches, Pt
 
 from psyloom.report.document import Document, TableView
 
-_PAGE_WIDTH_INCHES = 6.5
+_PAGE_WIDTH_INCHES, _MOST_COLUMNS = 6.5, 10
 _SYMBOLS = {"p", "n", "r", "df", "SE", "H"}  # APA sets these in italics
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -40,13 +42,26 @@ def write_word_file(path: Path, document: Document) -> None:
     for number, table in enumerate(tables, 1):
         _paragraph(file, f"Table {number}", bold=True).paragraph_format.page_break_before = True
         _paragraph(file, table.title, italic=True)
-        _add_table(file, table)
+        for place, part in enumerate(_page_wide_parts(table)):
+            if place:
+                _paragraph(file, "(continued)", italic=True).paragraph_format.space_before = Pt(12)
+            _add_table(file, part)
         more = f" {table.rows_left_out:,} more rows are in {table.source}.csv." if table.rows_left_out else ""
         if table.note or more:
             note = _paragraph(file, "Note. ", italic=True)
             note.add_run(_NOT_XML.sub("", table.note + more))
             note.paragraph_format.space_before = Pt(6)
     file.save(str(path))
+
+
+def _page_wide_parts(table: TableView) -> Iterator[TableView]:
+    """A wide table is split by columns, and each part repeats the first."""
+    for start in range(1, max(len(table.headings), 2), _MOST_COLUMNS - 1):
+        kept = [0, *range(start, min(start + _MOST_COLUMNS - 1, len(table.headings)))]
+        headings, numeric = [table.headings[at] for at in kept], [table.numeric[at] for at in kept]
+        yield replace(
+            table, headings=headings, numeric=numeric, rows=[[row[at] for at in kept] for row in table.rows]
+        )
 
 
 def _paragraph(parent: Any, text: str, *, bold: bool = False, italic: bool = False) -> Any:

@@ -67,13 +67,14 @@ def draw_centrality(result: "QuestionnaireResult") -> Figure:
     table = result.tables["centrality"].set_index("item").nlargest(MOST_ITEMS_IN_CENTRALITY, "strength")
     stability = result.tables.get("centrality_stability")
     cs = {} if stability is None else dict(zip(stability["measure"], stability["cs"], strict=True))
-    names = [shortened(item, 20) for item in table.index]
+    factors = result.factors.membership[table.index].fillna(0)
+    names = [shortened(item, 20) + f"  F{factor}" * bool(factor) for item, factor in factors.items()]
     left, height = max(text_width(name, 7) for name in names) + 10, 9.5 * len(table)
     figure = PointFigure(PAGE_WIDTH, height + 56)
     width = (PAGE_WIDTH - left) / table.shape[1]
-    colours = [group_colour(factor) for factor in result.factors.membership[table.index].fillna(0)]
+    colours = [group_colour(factor) for factor in factors]
     for place, (measure, values) in enumerate(table.items()):
-        axes, rows = figure.axes_at(left + place * width, 22, width - 14, height), np.arange(len(table))
+        axes, rows = figure.axes_at(left + place * width, 22, width - 22, height), np.arange(len(table))
         axes.scatter(values, rows, c=colours, s=13, zorder=3, clip_on=False)
         axes.set_yticks(rows, names if not place else [""] * len(rows), size=7)
         axes.grid(axis="y", color=FAINT, lw=0.4)

@@ -32,7 +32,11 @@ def draw(result: "QuestionnaireResult | WordingReview") -> Figure:
 
 def draw_groups(result: "QuestionnaireResult") -> Figure:
     assert result.words is not None
-    panels = dict(list(result.tables["group_semantic_loadings"].groupby("group", sort=False)))
+    assert result.groups is not None
+    by_group = result.tables["group_semantic_loadings"].groupby("group", sort=False)
+    panels = {
+        f"{shortened(result.groups.column, 20)}: {shortened(label, 24)}": table for label, table in by_group
+    }
     return _draw_panels(panels, result.words.communities, labels("F", result.scales))
 
 
@@ -52,7 +56,9 @@ def _draw_panels(
     is_level = len(factors) <= _MOST_WITH_LEVEL_HEADINGS
     headings = [factor_labels.get(factor, f"F{factor} (new)") for factor in factors]
     headings = [
-        "\n".join(textwrap.wrap(text, 13, max_lines=4, placeholder="…")) if is_level else shortened(text, 26)
+        "\n".join(textwrap.wrap(text, 13, max_lines=4, placeholder="…", break_long_words=False))
+        if is_level
+        else shortened(text, 26)
         for text in headings
     ]
     column = max(64.0, *(text_width(text, 8) + 8 for text in headings)) if is_level else 31.0
@@ -78,7 +84,7 @@ def _draw_panels(
         axes.set(xlim=(0, width), ylim=(height, 0))
         axes.set_axis_off()
         if title:
-            axes.text(-left + 6, -top + 18, shortened(title, 30), size=9.5, weight="bold")
+            axes.text(-left + 6, -top + 18, title, size=9.5, weight="bold")
         for at, heading in enumerate(headings):
             axes.text(
                 (at + 0.5) * column, -4, heading, ha="center", va="bottom", rotation=0 if is_level else 90

@@ -63,7 +63,8 @@ def draw(result: "QuestionnaireResult") -> Figure:
 @print_style()
 def draw_groups(result: "QuestionnaireResult") -> Figure:
     """Places come from the whole sample. Colours and edges are each group's own, on one scale."""
-    by_label = result.groups.by_label if result.groups else {}
+    assert result.groups is not None
+    by_label, heading = result.groups.by_label, shortened(result.groups.column, 20)
     nodes, groups = _nodes(result)
     layout = lay_out(nodes, _edges(result.ega.edges, 1.0), groups, _spacing(len(nodes)))
     strongest = max(_strongest(group.ega.edges) for group in by_label.values())
@@ -79,7 +80,9 @@ def draw_groups(result: "QuestionnaireResult") -> Figure:
         )
         own = nodes.assign(outline=group.factors.fillna(_NO_FACTOR).map(group_colour))
         axes = draw_network(figure, corner, layout, own, _edges(group.ega.edges, strongest), groups)
-        axes.set_title(f"{shortened(label, 30)} (n = {group.people:,})", size=9.5, weight="bold", pad=4)
+        axes.set_title(
+            f"{heading}: {shortened(label, 24)} (n = {group.people:,})", size=9.5, weight="bold", pad=4
+        )
     _key(figure, _KEY_HEIGHT / 2, result, strongest)
     return figure
 

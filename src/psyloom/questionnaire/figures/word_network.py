@@ -53,9 +53,14 @@ def draw(result: "QuestionnaireResult | WordingReview") -> Figure:
 
 
 def _nodes(words: Words) -> pd.DataFrame:
-    """In a large network, each community keeps its share of the room for its best-linked words."""
+    """In a large network, each community keeps its share of the room for its main words."""
     nodes = words.network.words.assign(group=words.membership.fillna(_UNLINKED).astype(int))
-    rank = nodes.groupby("group")["degree"].rank(method="first", ascending=False) - 1
+    telling = [word for members in words.communities["words"] for word in members[:3]]
+    rank = (
+        nodes.groupby("group")["degree"]
+        .rank(method="first", ascending=False)
+        .mask(nodes.index.isin(telling), 0)
+    )
     nodes = nodes.loc[
         (rank / nodes.groupby("group")["degree"].transform("size")).nsmallest(MOST_WORDS_DRAWN).index
     ].sort_index()

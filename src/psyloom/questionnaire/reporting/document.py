@@ -74,11 +74,9 @@ def _facts(result: "QuestionnaireResult") -> dict[str, str]:
         "Missing answers": f"{missing:,} ({percent(missing / survey.responses.size)})" if missing else "none",
         "Wording": wording,
         "Declared subscales": listed(items["subscale"].dropna().unique(), most=5) or "none",
-        "Columns left out": listed(
-            (f"{count} × {reason}" for reason, count in survey.excluded["reason"].value_counts().items()),
-            most=2,
-        )
-        or "none",
+        "Columns left out": f"{len(survey.excluded):,}, with the reasons under “The data in detail”"
+        if len(survey.excluded)
+        else "none",
     }
 
 
@@ -145,11 +143,12 @@ def _groups_section(tables: Tables) -> Section:
         view(
             "Permutation tests between the groups",
             "group_tests",
-            tables["group_tests"],
+            tables["group_tests"][~tables["group_tests"]["test"].str.contains("Jensen")],
             tests,
             note=(
-                "Read the overall tests first. The others are adjusted together. A test that finds no "
-                "difference does not show that there is none."
+                "Read the overall tests first. The file also has EGAnet's Jensen-Shannon statistic. The "
+                "others are adjusted together. A test that finds no difference does not show that there is "
+                "none."
             ),
             for_manuscript=True,
         ),

@@ -20,6 +20,7 @@ from psyloom.questionnaire.reporting.columns import (
     share,
 )
 from psyloom.questionnaire.reporting.methods import CORRELATION_NAMES
+from psyloom.questionnaire.reporting.plain_words import FEWEST_FOR_REDUNDANCY
 from psyloom.report.document import Column, FigureView, Section, TableView, number, view
 
 if TYPE_CHECKING:
@@ -258,8 +259,8 @@ def network_section(result: "QuestionnaireResult") -> Section:
         FigureView(
             "network_accuracy",
             "Accuracy of the network",
-            "Left: bootstrap intervals of the edges. The lasso shrinks edges, so these are no tests "
-            "against zero. Right: how well centrality holds as people are dropped.",
+            "Left: bootstrap intervals of the edges. The network keeps only some edges, so these are no "
+            "tests against zero. Right: how well centrality holds as people are dropped.",
         ),
     ]
     views: list[TableView] = []
@@ -282,27 +283,20 @@ def network_section(result: "QuestionnaireResult") -> Section:
                 for_manuscript=True,
             )
         )
-    if "redundant_pairs" in tables:
-        columns = [
-            *WORDED_PAIR,
-            share("overlap", "Overlap"),
-            flag("redundant", "Redundant"),
-            Column("remove", "To drop"),
-        ]
-        note = (
-            "Weighted topological overlap from .20 up. From .25, unique variable analysis calls a pair "
-            "redundant. No item was dropped."
-        )
-        views.append(
-            view("Redundant items", "redundant_pairs", tables["redundant_pairs"], columns, note=note)
-        )
     columns = [
-        ITEM,
-        *(
-            decimal(name, measure_name(name), {"closeness": 4, "betweenness": 0}.get(name, 2))
-            for name in measures
-        ),
+        *WORDED_PAIR,
+        share("overlap", "Overlap"),
+        flag("redundant", "Redundant"),
+        Column("remove", "To drop"),
     ]
+    note = (
+        "Weighted topological overlap from .20 up. From .25, unique variable analysis calls a pair "
+        f"redundant. In a factor of under {FEWEST_FOR_REDUNDANCY} items, ordinary pairs reach that too. No "
+        "item was dropped."
+    )
+    views.append(view("Redundant items", "redundant_pairs", tables["redundant_pairs"], columns, note=note))
+    digits = {"closeness": 6, "betweenness": 0}
+    columns = [ITEM, *(decimal(name, measure_name(name), digits.get(name, 2)) for name in measures)]
     views.append(view("Centrality", "centrality", tables["centrality"], columns, folded=True))
     stability = tables.get("centrality_stability", pd.DataFrame())
     note = (

@@ -35,12 +35,13 @@ def methods(result: "QuestionnaireResult") -> list[str]:
     if result.words and result.loadings:
         paragraphs.append(word_methods(result.words, result.loadings) + _overlap(result))
     if result.groups:
+        among = ", among those with about as many missing answers," if result.survey.n_missing else ""
         paragraphs.append(
             f"The groups of {result.groups.column} were compared by reassigning respondents to groups at "
-            f"random {result.groups.comparison.permutations:,} times and refitting each group's network. "
-            "Two overall tests came first: the Frobenius similarity of the networks, and the root mean "
-            "square difference in the items' network loadings. Further tests were adjusted for the false "
-            "discovery rate (Benjamini & Hochberg, 1995), and tests of single edges and items by the "
+            f"random {result.groups.comparison.permutations:,} times{among} and refitting each group's "
+            "network. Two overall tests came first: the Frobenius similarity of the networks, and the root "
+            "mean square difference in the items' network loadings. Further tests were adjusted for the "
+            "false discovery rate (Benjamini & Hochberg, 1995), and tests of single edges and items by the "
             "maximum statistic (Westfall & Young, 1993)."
         )
     return paragraphs
@@ -133,13 +134,17 @@ def _factors(result: "QuestionnaireResult") -> str:
             "items. Scores are the mean of the answered items, for respondents who answered at least 80% "
             "of them."
         )
+    if (result.factors.items["reversed"] & result.survey.items["reverse"].isna()).any():
+        text += (
+            " Where no keys were declared, they were found from the same data, by the signs of each "
+            "factor's first component."
+        )
     if follow_ups := result.follow_ups:
         text += " Network loadings followed the revised formula (Christensen et al., 2025)."
-        if follow_ups.redundancy:
-            text += (
-                " Pairs of items with a weighted topological overlap of .25 or more were flagged as "
-                "redundant (Christensen et al., 2023)."
-            )
+        text += (
+            " Pairs of items with a weighted topological overlap of .25 or more were flagged as redundant "
+            "(Christensen et al., 2023)."
+        )
         if follow_ups.stability:
             text += (
                 f" The stability of centrality was assessed by {follow_ups.stability.draws:,} case-dropping "

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from psyloom.prose import coefficient, counted, listed, p_statement, percent
+from psyloom.prose import coefficient, counted, listed, p_statement, percent, shortened
 from psyloom.psychometrics.comparison import ALL_GROUPS
 from psyloom.questionnaire.figures.item_network import STABLE
 from psyloom.questionnaire.labels import labels, labels_with_words
@@ -17,11 +17,19 @@ from psyloom.stats import ALPHA
 if TYPE_CHECKING:
     from psyloom.questionnaire.result import QuestionnaireResult
 
+FEWEST_FOR_REDUNDANCY = 5
+
 _ACCEPTABLE_ALPHA = 0.7
 
 
 def findings(result: "QuestionnaireResult") -> list[str]:
-    found = [_factors(result), _stability(result), _reliability(result), _agreement(result)]
+    found = [
+        _factors(result),
+        _stability(result),
+        _reliability(result),
+        _redundancy(result).strip(),
+        _agreement(result),
+    ]
     if result.words and result.loadings:
         found += [
             about_words(result.words),
@@ -41,13 +49,13 @@ def _factors(result: "QuestionnaireResult") -> str:
             f"The {items} items form no factors: their network is empty, so none are reliably related at "
             "this sample size."
         )
-    named = listed(
-        (
-            f"{label} ({counted(scales.at[f, 'n_items'], 'item')})"
-            for f, label in labels("F", scales, 60).items()
-        ),
-        most=10,
-    )
+    described = []
+    for factor, label in labels("F", scales, 60).items():
+        scale = scales.loc[factor]
+        is_suggested = pd.notna(scale["suggested_name"]) and label.endswith(scale["suggested_name"])
+        words = f": {scale['top_words']}" if is_suggested and pd.notna(scale["top_words"]) else ""
+        described.append(f"{label} ({counted(scale['n_items'], 'item')}{words})")
+    named = listed(described, most=10)
     openings = {
         "ega": f"The {items} items form {counted(len(scales), 'factor')}",
         "efa": f"Factor analysis sorts the {items} items into {counted(len(scales), 'factor')}",
@@ -107,8 +115,24 @@ def _reliability(result: "QuestionnaireResult") -> str:
         text += f" Alpha is below .70 for {listed(f'F{factor}' for factor in weak)}."
     reverse = [item for items in scales["reversed"] for item in items]
     text += f" Reverse-keyed: {listed(reverse, most=12)}." if reverse else " No item is reverse-keyed."
-    redundancy = result.follow_ups and result.follow_ups.redundancy
-    if redundancy and len(pairs := redundancy.pairs[redundancy.pairs["redundant"]]):
+    mixed = scales[scales["reversed"].astype(bool)].dropna(subset="high_end_text")
+    if len(mixed):
+        ends = (
+            f"F{factor}, “{shortened(text, 60).rstrip('.')}”"
+            for factor, text in mixed["high_end_text"].head(6).items()
+        )
+        text += f" A high score means endorsing: {'; '.join(ends)}{'; and so on' * (len(mixed) > 6)}."
+    return text
+
+
+def _redundancy(result: "QuestionnaireResult") -> str:
+    """In a factor of very few items every pair overlaps much, so those pairs are no finding."""
+    if not result.follow_ups:
+        return ""
+    pairs, sizes = result.follow_ups.redundancy.pairs, result.factors.membership.map(result.scales["n_items"])
+    pairs = pairs[pairs["redundant"] & (pairs["item_a"].map(sizes).fillna(0) >= FEWEST_FOR_REDUNDANCY)]
+    text = ""
+    if len(pairs):
         named = listed((f"{pair.item_a} with {pair.item_b}" for pair in pairs.itertuples()), most=3)
         text += (
             f" {counted(len(pairs), 'pair')} of items {'is' if len(pairs) == 1 else 'are'} so alike as to "
@@ -124,7 +148,11 @@ def _agreement(result: "QuestionnaireResult") -> str:
         and result.settings.factors != "subscales"
         and len(result.scales)
     ):
-        sentences.append(f"Against the declared subscales, purity is {coefficient(result.factors.purity)}.")
+        declared = int(result.survey.items["subscale"].count())
+        sentences.append(
+            f"{round(result.factors.purity * declared)} of {declared} items are in a factor that is mostly "
+            f"their declared subscale (purity {coefficient(result.factors.purity)})."
+        )
     for other in result.solutions.summary.itertuples():
         if not other.used and other.solution in ("EGA", "EFA") and len(result.scales):
             differences = (
@@ -181,6 +209,11 @@ def about_loadings(words: Words, loadings: SemanticLoadings, factor_labels: Mapp
     )
     if loadings.test == "signed-rank":
         caveat += " This is the paper's signed-rank test, which also fires for random factors."
+    if significant.empty and loadings.table["p"].min() <= 1 / (loadings.permutations + 1):
+        return (
+            f"{loadings.permutations:,} dealings are too few to test {tested} semantic loadings. Raise "
+            "--permutations."
+        )
     if significant.empty:
         nearest = loadings.table.nsmallest(1, "p")
         return (
@@ -230,6 +263,11 @@ def _groups(result: "QuestionnaireResult") -> str:
             if differing
             else f"though no single {unit} stands out"
         )
+        if (
+            not differing
+            and math.comb(len(groups.by_label), 2) / (groups.comparison.permutations + 1) >= ALPHA
+        ):
+            where = f"but --group-permutations is too low to test any single {unit}"
         among = " among the groups" if test.group_a == ALL_GROUPS else ""
         sentences.append(f"The {subject} differ{among} ({p_statement(test.p)}), {where}.")
     return " ".join(sentences)

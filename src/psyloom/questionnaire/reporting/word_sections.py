@@ -34,7 +34,8 @@ def words_section(words: Words, tables: Tables) -> Section:
         "higher closeness, and the most central is framed. "
         + "Blue words are positive and orange words negative. " * bool(words.valence_source)
         + "Each bubble is a community."
-        + f" The {MOST_WORDS_DRAWN} best-linked of {count:,} words are drawn." * (count > MOST_WORDS_DRAWN)
+        + f" Each shows only its main words: {MOST_WORDS_DRAWN} of {count:,} in all."
+        * (count > MOST_WORDS_DRAWN)
     )
     text = []
     if len(words.communities):
