@@ -31,6 +31,7 @@ CASES = {
         ("It is not wise to tell secrets.", "wise", "tell secret"),
         ("I not only sleep but also dream.", "", "sleep dream"),
         ("I am never without hope.", "", "hope"),
+        ("I could not be happier.", "", "happy"),
         ("No, I am happy.", "", "happy"),
     ],
     "de": [

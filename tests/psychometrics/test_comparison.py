@@ -58,3 +58,16 @@ def test_three_groups_get_an_overall_test_and_then_pairs_at_any_number_of_jobs()
     networks = one[one["test"] == one["test"].iloc[0]]
     assert networks["group_a"].tolist() == ["all groups", "a", "a", "b"]
     assert (networks["p_adjusted"] < 0.05).tolist() == [True, False, True, True]
+
+
+def test_more_missing_answers_in_one_group_are_no_difference():
+    groups, p = pd.Series([0] * 200 + [1] * 200), []
+    for seed in range(40):
+        responses = answers(BASE, 400, seed=seed)
+        is_lost = (np.random.default_rng(seed).random(responses.shape) < 0.35) & (groups == 1).to_numpy()[
+            :, None
+        ]
+        result = compare_groups(ega(responses.mask(is_lost)), groups, permutations=19, seed=seed)
+        p.append(result.tests["p"].iloc[0])
+    assert np.mean(np.array(p) <= 0.05) <= 0.1
+    assert "little power" in result.notes[0]

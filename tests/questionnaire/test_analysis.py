@@ -78,6 +78,9 @@ def test_renaming_and_merging_recompute_the_loadings(demo, demo_result):
     assert result.words.communities.at[1, "n_words"] == demo_result.words.communities["n_words"][:2].sum()
     assert len(result.loadings.table) == 3 * (len(demo_result.words.communities) - 1)
     assert result.factors.items.at["W6", "stability"] == 1
+    assert result.solutions.summary.query("used")[["solution", "n_factors"]].values.tolist() == [
+        ["As merged", 3]
+    ]
     with pytest.raises(DataError, match="other members"):
         analyse(*demo, names=names.assign(members="D1"), **QUICK)
 
@@ -158,3 +161,38 @@ def test_predicted_groups_are_not_tested_against_their_own_words(demo):
 def test_bad_settings_are_refused(demo, options):
     with pytest.raises(SettingError):
         analyse(*demo, **options)
+
+
+def test_opposite_subscales_in_one_factor_do_not_cancel():
+    responses = answers(factor_correlations((9,)))
+    responses[["Q6", "Q7", "Q8"]] = 6 - responses[["Q6", "Q7", "Q8"]]
+    items = pd.DataFrame(
+        {"item": responses.columns, "subscale": ["Anxiety"] * 5 + ["Calm"] * 4, "reverse": [0] * 8 + [1]}
+    )
+    result = analyse(responses, items, **QUICK)
+    assert result.scales.at[1, "reversed"] == ("Q6", "Q7", "Q8")
+    assert result.scales.at[1, "alpha"] > 0.85
+    assert any("items of Calm run against" in note for note in result.notes)
+
+
+def test_a_balanced_scale_points_one_way_in_any_order_of_columns():
+    responses = answers(factor_correlations((6,)))
+    responses[["Q4", "Q5", "Q6"]] = 6 - responses[["Q4", "Q5", "Q6"]]
+    first, second = (
+        analyse(frame, **QUICK).tables["scores"] for frame in (responses, responses.iloc[:, ::-1])
+    )
+    assert_frame_equal(first, second)
+
+
+def test_keys_found_in_noise_do_not_make_it_reliable():
+    items = pd.DataFrame(
+        {"item": [f"Q{number}" for number in range(1, 61)], "subscale": np.repeat(list("abcdefghij"), 6)}
+    )
+    assert (
+        analyse(answers(np.eye(60), people=100), items, factors="subscales", **QUICK).scales["alpha"].mean()
+        < 0.1
+    )
+
+
+def test_a_three_item_scale_is_not_headlined_as_redundant():
+    assert "redundant" not in " ".join(analyse(answers(factor_correlations((3,))), **QUICK).findings)

@@ -50,6 +50,7 @@ def test_worded_answers_become_their_codes(labels):
     [
         "Zebra|Yak|Xerus|Wolf|Vole",
         "Never|Often|Frequently|Usually|Always",
+        "Disagree|Mostly disagree|Neutral|Mostly agree|Agree",
         "0 times|2 times a month|1 time a week|3 times a week|1-2 a day",
     ],
 )
@@ -171,3 +172,62 @@ def test_codes_that_follow_the_alphabet_are_put_in_order(tmp_path):
 def test_group_labels_have_one_spelling_and_no_non_answers():
     frame = CLEAN.assign(sex=["Male", "Male", "male ", "Female", "Prefer not to say"] * 40)
     assert read_survey(frame, group="SEX").groups.value_counts().to_dict() == {"Male": 120, "Female": 40}
+
+
+def everywhere(codes, share=0.03):
+    """CLEAN with each code in a share of all cells, and CLEAN with those cells empty."""
+    chance = np.random.default_rng(0).random(CLEAN.shape)
+    is_hit = chance < share * len(codes)
+    return CLEAN.mask(
+        is_hit, np.array(codes, dtype=object)[(chance / share).astype(int) % len(codes)]
+    ), CLEAN.mask(is_hit)
+
+
+@pytest.mark.parametrize("codes", [[8, 9], [7, 9], [-1, -2, -3], [-1, -2, -5], [88, 99]])
+def test_several_missing_codes_together(codes):
+    frame, expected = everywhere(codes)
+    assert_array_equal(read_survey(frame).responses, expected)
+
+
+@pytest.mark.parametrize(
+    "extra", [-99, "Does not apply", "Unsure", "Don't know/Refused", "No sabe / No opina"]
+)
+def test_non_answers_beside_a_whole_worded_scale(extra):
+    frame, expected = everywhere([extra])
+    labels = dict(enumerate(["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"], 1))
+    assert_array_equal(read_survey(frame.replace(labels)).responses, expected)
+
+
+def test_a_common_code_that_could_be_the_top_answer_is_asked_about():
+    frame = CLEAN.replace({4: 3, 5: 8})
+    with pytest.raises(DataError, match=r"--missing 8, or --scale 1:8"):
+        read_survey(frame)
+    assert_array_equal(read_survey(frame, scale=(1, 8)).responses, frame.replace(8, 4))
+
+
+def test_gaps_in_a_whole_grid_or_beside_an_unchosen_category_are_closed():
+    assert_array_equal(read_survey(CLEAN.where(CLEAN == 1, CLEAN + 2)).responses, CLEAN)
+    expected = CLEAN.assign(Q3=CLEAN["Q3"].clip(2))
+    assert_array_equal(
+        read_survey(expected.assign(Q3=expected["Q3"].replace({4: 6, 5: 7}))).responses, expected
+    )
+
+
+@pytest.mark.parametrize("unchosen", [1, 2])
+def test_an_unchosen_label_keeps_its_place_on_a_bipolar_scale(unchosen):
+    frame = CLEAN.replace(unchosen, 3)
+    labels = dict(enumerate(["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"], 1))
+    survey = read_survey(frame.replace(labels))
+    assert_array_equal(survey.responses, frame)
+    assert (survey.items["lowest"] == 1).all()
+
+
+def test_no_opinion_in_the_middle_of_the_value_labels_is_the_midpoint(tmp_path):
+    labels = {1: "Strongly disagree", 2: "Disagree", 3: "No opinion", 4: "Agree", 5: "Strongly agree"}
+    pyreadstat.write_sav(CLEAN, tmp_path / "data.sav", variable_value_labels=dict.fromkeys(CLEAN, labels))
+    assert read_survey(tmp_path / "data.sav").n_missing == 0
+
+
+def test_a_thin_tail_may_skip_a_category():
+    frame = with_cells(7, 2, with_cells(5, 6, CLEAN.clip(upper=4))).astype(float)
+    assert_array_equal(read_survey(frame).responses, frame)

@@ -189,3 +189,58 @@ def test_empty_respondents_go_while_straight_lines_and_repeated_ids_are_reported
     survey = read_survey(frame)
     assert len(survey.responses) == PEOPLE - 3
     assert [note.split(" ")[0] for note in survey.notes] == ["3", "2", "1"]
+
+
+def test_reversed_copies_stay_out_and_occasions_are_separate_blocks():
+    items = block("pss")
+    assert chosen(items.assign(pss2_r=6 - items["pss2"], pss5R=6 - items["pss5"])) == list(items)
+    with pytest.raises(DataError, match=r"pss1_pre:pss6_pre.*\n.*pss1_post:pss6_post"):
+        read_survey(beside(items.add_suffix("_pre"), block("pss", seed=1).add_suffix("_post")))
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "For quality control, please select Agree",
+        "Bitte kreuzen Sie „stimme zu“ an",
+        "Por favor, marque la opción 4",
+    ],
+)
+def test_an_instruction_that_nearly_everyone_follows_is_a_check(header):
+    items = block("Q").rename(columns=lambda name: f"I choose thing {name} gladly")
+    assert chosen(
+        beside(items.iloc[:, :3], {header: [4] * 195 + [1, 2, 3, 5, 5]}, items.iloc[:, 3:])
+    ) == list(items)
+
+
+def test_a_question_after_a_list_of_statements_stays_out_and_an_item_at_the_ceiling_stays_in():
+    items = block("Q").rename(columns=lambda name: f"I like thing {name} a lot")
+    items.iloc[:, 0] = items.iloc[:, 0].clip(4)
+    assert chosen(beside(items, {"How many pets live with you?": np.arange(PEOPLE) % 5 + 1})) == list(items)
+
+
+@pytest.mark.parametrize("is_grid", [True, False])
+def test_surveymonkeys_two_header_rows(tmp_path, is_grid):
+    texts = [f"I like {thing} a lot" for thing in ("tea", "rain", "dogs", "jazz", "snow", "figs")]
+    rows = [["Do you agree?", *[""] * 5], texts] if is_grid else [texts, ["Response"] * 6]
+    frame = pd.DataFrame([*rows, *block("Q").to_numpy()])
+    frame.insert(0, "id", ["Respondent ID", "", *range(PEOPLE)])
+    frame.to_csv(tmp_path / "export.csv", index=False, header=False)
+    survey = read_survey(tmp_path / "export.csv")
+    assert survey.items["text"].tolist() == texts
+    assert survey.responses.values.tolist() == block("Q").values.tolist()
+
+
+def test_an_unlabelled_row_of_means_is_no_respondent(tmp_path):
+    pd.concat([block("Q"), block("Q").mean().to_frame().T]).to_excel(tmp_path / "data.xlsx", index=False)
+    assert len(read_survey(tmp_path / "data.xlsx").responses) == PEOPLE
+
+
+def test_a_data_dictionary_gives_codes_and_does_not_make_items_of_everything():
+    frame = beside({"id": range(PEOPLE)}, block("Q").replace(2, 0), {"age": np.arange(PEOPLE) % 50 + 18})
+    dictionary = pd.DataFrame(
+        {"Variable": frame.columns, "Item content": [f"About {name} here" for name in frame], "Missing": 0}
+    )
+    survey = read_survey(frame, dictionary)
+    assert survey.items["text"].tolist() == [f"About Q{number} here" for number in range(1, 7)]
+    assert survey.n_missing == (block("Q") == 2).sum(axis=None)

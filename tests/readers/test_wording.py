@@ -19,6 +19,12 @@ RESPONSES = answers(factor_correlations((3,)), people=100)
         "PHQ-9 {n}. {text}",
         "BFI_{n} - {text}",
         "DASS: {text}",
+        "PHQ-9 item {n}: {text}",
+        "PSS[SQ00{n}]. How often? [{text}]",
+        "How much do you agree?.{text}",
+        "In the last month, how often did you think {text}",
+        "{text} (1 = never, 5 = always)",
+        "{text} (PSS{n})",
         "Item {n}: {text} (-)",
         "How much do you agree? [{text}]",
         "Read each line. Be honest. - {n}. {text}",
@@ -150,10 +156,28 @@ def test_reverse_keys(keys, expected):
         ({"item": ["Q1", "Q2", "Q9"], "text": TEXTS}, "matches no column .*: Q9"),
         ({"item": ["x", "y", "z"], "text": TEXTS}, "match no column"),
         ({"item": ["Q1", "Q2", "Q2"], "text": TEXTS}, "Q2 is duplicated"),
-        ({"item": ["Q1", "Q2", "Q3"], "text": TEXTS, "reverse": [1, -1, 1]}, "'-1' for Q2"),
+        ({"item": ["Q1", "Q2", "Q3"], "text": TEXTS, "reverse": [1, -1, 0]}, "'-1' for Q2"),
         ({"a": [1], "b": [2]}, "the columns item"),
     ],
 )
 def test_a_faulty_item_table_is_refused(table, message):
     with pytest.raises(DataError, match=message):
         read_survey(RESPONSES, pd.DataFrame(table))
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "1 = Never, 3 = Sometimes, 5 = Always. Missing values are coded -99.",
+        "1 = Never, 5 = Always (blank if missing)",
+        "Participants with 3 or more missing answers were excluded.",
+        "When missing items are 2 or fewer, use the mean.",
+    ],
+)
+def test_other_talk_of_missing_answers_removes_none(tmp_path, prose):
+    (tmp_path / "codebook.txt").write_text(
+        f"{prose}\n\nQ1. I am not\n   as good as others.\nQ2. Uncertain\nQ3. I am c.\n"
+    )
+    survey = read_survey(RESPONSES, tmp_path / "codebook.txt")
+    assert survey.n_missing == 0
+    assert survey.items["text"].tolist() == ["I am not as good as others.", "Uncertain", "I am c."]

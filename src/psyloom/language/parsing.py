@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
 _CONTENT_CLASSES = {"NOUN", "PROPN", "VERB", "ADJ", "ADV"}
+_UNRELATED = 0.15  # as a cosine
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ´`", "'"))
 _QUOTES = re.compile(r'["“”„«»]')
 # decaído(a), critico/a, Mitarbeiter*innen, thing(s)
@@ -84,7 +85,19 @@ def is_content(token: "Token", language: Language) -> bool:
     return language.stop_words.isdisjoint((word, token.lower_, f"{word}_{token.pos_}"))
 
 
+def _has_wrong_lemma(token: "Token") -> bool:
+    """Trained lemmatisers sometimes invent a word. English has one that follows rules, and does not."""
+    entry = token.vocab[(token.lemma_.split() or [token.text])[0]]
+    if token.lang_ == "en" or not token.has_vector or entry.lower_ == token.lower_:
+        return False
+    if not entry.has_vector:
+        return True
+    is_unrelated = entry.vector @ token.vector < _UNRELATED * entry.vector_norm * token.vector_norm
+    return bool(is_unrelated and entry.lower_[:2] != token.lower_[:2])
+
+
 def label(token: "Token", language: Language) -> str:
     """The lemma as it is shown. A German verb gets its separated particle back."""
-    word = "".join(child.lower_ for child in token.children if child.dep_ == "svp") + lemma(token)
+    particle = "".join(child.lower_ for child in token.children if child.dep_ == "svp")
+    word = particle + (token.lower_ if _has_wrong_lemma(token) else lemma(token))
     return word.capitalize() if language.capitalises_nouns and token.pos_ in ("NOUN", "PROPN") else word

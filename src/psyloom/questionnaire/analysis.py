@@ -6,12 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from psyloom.errors import DataError, FitError, SettingError, check_at_least
+from psyloom.errors import DataError, SettingError, check_at_least
 from psyloom.language import get_language
 from psyloom.progress import Progress, silent
 from psyloom.prose import listed
-from psyloom.psychometrics import EFA, BootstrapEGA, bootstrap_ega, correlate, efa, ega
+from psyloom.psychometrics import bootstrap_ega, correlate, ega
 from psyloom.psychometrics.ebic import is_compiled
+from psyloom.questionnaire.factor_choice import fit_efa, orientation_of_items, stability_of_items
 from psyloom.questionnaire.factors import Factors, describe_factors
 from psyloom.questionnaire.follow_ups import follow_up
 from psyloom.questionnaire.groups import analyse_groups, fit_groups
@@ -27,8 +28,6 @@ from psyloom.readers.files import FilePath
 from psyloom.readers.item_files import ItemSource
 from psyloom.readers.item_lists import FEWEST_WORDED_ITEMS
 
-# Past this, an EFA that only stands beside the chosen factors would take longer than all the rest.
-_MOST_ITEMS_FOR_UNASKED_EFA = 200
 # Mantel's test shuffles a whole matrix each time.
 _MOST_CELLS_SHUFFLED = 500_000_000
 
@@ -81,7 +80,7 @@ def analyse(
             seed=settings.seed,
             progress=progress,
         )
-    factor_model = _fit_efa(survey, settings, jobs, progress, notes)
+    factor_model = fit_efa(survey, settings, jobs, progress, notes)
     candidates = {"ega": fit.factors} | ({"efa": factor_model.factors} if factor_model else {})
     if subscales.notna().any():
         candidates["subscales"] = numbered_subscales(subscales)
@@ -106,8 +105,8 @@ def analyse(
             progress=progress,
         )
     stability, orientation = (
-        _stability(settings, bootstrap, factor_model, membership),
-        _orientation(settings, factor_model),
+        stability_of_items(settings, bootstrap, factor_model, membership),
+        orientation_of_items(settings, factor_model),
     )
     factors = describe_factors(survey, fit, membership, stability, orientation)
     factors = _with_names(factors, given_names, subscales, words)
@@ -177,78 +176,6 @@ def _wording_notes(texts: pd.Series) -> list[str]:
             "but not in the semantic loadings."
         ]
     return []
-
-
-def _fit_efa(
-    survey: Survey, settings: Settings, jobs: int, progress: Progress, notes: list[str]
-) -> EFA | None:
-    """An EFA that nobody asked for must not end the run."""
-    is_chosen = settings.factors == "efa"
-    is_asked_for = is_chosen or settings.n_factors is not None
-    if not is_asked_for and len(survey.items) > _MOST_ITEMS_FOR_UNASKED_EFA:
-        notes.append(
-            f"With more than {_MOST_ITEMS_FOR_UNASKED_EFA} items, an EFA is fitted only for --factors efa "
-            "or --n-factors."
-        )
-        return None
-    needs_draws = is_chosen or settings.extraction != "ml" or settings.efa_correlation != "pearson"
-    try:
-        fitted = efa(
-            survey.responses,
-            n_factors=settings.n_factors,
-            extraction=settings.extraction,
-            rotation=settings.rotation,
-            correlation=settings.efa_correlation,
-            draws=settings.bootstrap if needs_draws else 0,
-            seed=settings.seed,
-            jobs=jobs,
-            progress=progress,
-        )
-    except (DataError, FitError) as reason:
-        if is_asked_for:
-            raise
-        notes.append(f"There is no EFA to compare the factors with. {reason}")
-        return None
-    notes += fitted.notes
-    if is_asked_for and not is_chosen:
-        notes.append(
-            "--n-factors sets only the EFA that is shown for comparison. To use its factors, add --factors "
-            "efa."
-        )
-    if is_chosen and (empty := sorted(set(fitted.variance.index) - set(fitted.factors))):
-        notes.append(
-            f"No item has its largest loading on EFA factor {listed(empty)}, which so has no scale and no "
-            "semantic loadings."
-        )
-    return fitted
-
-
-def _stability(
-    settings: Settings, bootstrap: BootstrapEGA | None, factor_model: EFA | None, membership: pd.Series
-) -> pd.Series | None:
-    """Declared subscales are not estimated, so they have none."""
-    if settings.factors == "efa" and factor_model:
-        unmerged = membership.map(membership.value_counts()) == factor_model.factors.map(
-            factor_model.factors.value_counts()
-        )
-        return factor_model.items["stability"].where(unmerged)
-    if settings.factors != "ega" or not bootstrap:
-        return None
-    # After a merger, an item has stayed if it is in any of the merged factors.
-    parts = bootstrap.ega.factors.groupby(membership).unique()
-    shares = {
-        item: bootstrap.allocation.loc[item, [f"factor_{part}" for part in parts[factor]]].sum(skipna=False)
-        for item, factor in membership.dropna().items()
-    }
-    return pd.Series(shares, dtype=float).reindex(membership.index)
-
-
-def _orientation(settings: Settings, factor_model: EFA | None) -> pd.Series | None:
-    """Scores of EFA factors point the way that their loadings do."""
-    if settings.factors != "efa" or not factor_model:
-        return None
-    pattern = factor_model.pattern
-    return pd.Series({item: pattern.at[item, factor] < 0 for item, factor in factor_model.factors.items()})
 
 
 def _with_names(factors: Factors, given: pd.Series, subscales: pd.Series, words: Words | None) -> Factors:

@@ -132,7 +132,7 @@ def analyse_groups(
 
 
 def _numbered_like(factors: pd.Series, earlier: list[pd.Series]) -> pd.Series:
-    """Match the whole sample's numbers and the earlier groups', so that a colour means one thing throughout."""
+    """Match the whole sample's numbers and the earlier groups', so that a colour means one thing."""
     own, target = (
         pd.concat([factors] * len(earlier), ignore_index=True),
         pd.concat(earlier, ignore_index=True),

@@ -9,8 +9,15 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from psyloom.readers.cells import folded, is_blank, to_numbers
-from psyloom.readers.codes import core
-from psyloom.readers.labels import ResponseScale, is_non_answer, known_scales, scale_from_order, split_number
+from psyloom.readers.codes import core, is_customary_missing_code
+from psyloom.readers.labels import (
+    ResponseScale,
+    added_non_answers,
+    is_non_answer,
+    known_scales,
+    scale_from_order,
+    split_number,
+)
 from psyloom.readers.table import Declared
 from psyloom.readers.wording import plain_text
 
@@ -35,6 +42,7 @@ class Answers:
     scale: ResponseScale | None = None
     is_free_text: bool = False
     is_renumbered: bool = False
+    coded_range: tuple[float, float] | None = None  # if psyloom chose the codes
 
     @property
     def wording(self) -> str:
@@ -51,9 +59,8 @@ class Answers:
         """The lowest and highest answer, by the value labels."""
         codes = [
             code
-            for code, label in sorted(self.declared.value_labels.items())
-            if not is_non_answer(label)
-            and not any(low <= code <= high for low, high in self.declared.missing)
+            for code in sorted(self.declared.value_labels.keys() - _non_answer_codes(self.declared))
+            if not any(low <= code <= high for low, high in self.declared.missing)
         ]
         codes = list(core(dict.fromkeys(codes, 100)))
         return (codes[0], codes[-1]) if len(codes) > 1 else None
@@ -118,10 +125,11 @@ def _read_column(
     column.labels = {
         int(value): plain_text(str(values[value])) for value in textual if not is_blank(values[value])
     }
+    added = added_non_answers([label for label in column.labels.values() if not is_non_answer(label)])
     for value, label in list(column.labels.items()):
         if label.casefold() in words:
             column.remove([value], "named by --missing")
-        elif is_non_answer(label):
+        elif is_non_answer(label) or label in added:
             column.remove([value], NON_ANSWER)
     if isinstance(cells.dtype, pd.CategoricalDtype) and cells.dtype.ordered and not declared.value_labels:
         _number_labels(column, {folded(label): code for code, label in enumerate(cells.dtype.categories, 1)})
@@ -134,11 +142,25 @@ def _read_column(
         column.remove(
             np.flatnonzero((column.numbers >= low) & (column.numbers <= high)), "a declared missing code"
         )
-    for code, label in declared.value_labels.items():
-        if is_non_answer(label):
-            column.remove_number(code, NON_ANSWER)
+    for code in _non_answer_codes(declared):
+        column.remove_number(code, NON_ANSWER)
+    if column.is_mostly_labels():
+        for code in filter(is_customary_missing_code, column.tally()):
+            column.remove_number(code, "a missing code off the scale")
     _follow_value_labels(column)
     return column
+
+
+def _non_answer_codes(declared: Declared) -> set[float]:
+    """Numbered between "disagree" and "agree", "no opinion" is the scale's midpoint."""
+    labels = declared.value_labels
+    answers = {code: label for code, label in labels.items() if not is_non_answer(label)}
+    added = added_non_answers(list(answers.values()))
+    scale = [code for code, label in answers.items() if label not in added]
+    is_midpoint = {
+        code: min(scale) < code < max(scale) and "opini" in folded(labels[code]) for code in labels if scale
+    }
+    return {code for code in labels if code not in scale and not is_midpoint.get(code)}
 
 
 def _number_labels(column: Answers, codes: dict[str, float]) -> None:
@@ -150,7 +172,12 @@ def _number_labels(column: Answers, codes: dict[str, float]) -> None:
 
 
 def _take_numbers_in_labels(column: Answers) -> None:
-    split = {value: parts for value, label in column.labels.items() if (parts := split_number(label))}
+    has_numbers = bool(column.tally())
+    split = {
+        value: parts
+        for value, label in column.labels.items()
+        if (parts := split_number(label, among_numbers=has_numbers))
+    }
     meanings = {(number, folded(words)) for number, words in split.values()}
     if len(meanings) == len({number for number, _ in meanings}):  # one number, one meaning
         for value, (number, _) in split.items():

@@ -1,7 +1,7 @@
 """Group columns into blocks: neighbours on one response scale that the same people answered."""
 
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -9,11 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from psyloom.prose import listed
 from psyloom.readers.answers import Answers
 from psyloom.readers.cells import folded
-from psyloom.readers.codes import core, has_gap_coding, is_rare, is_rating, lone_high_code, pooled
-from psyloom.readers.roles import Role, family
+from psyloom.readers.codes import core, detached_codes, has_gap_coding, is_rare, is_rating, pooled
+from psyloom.readers.roles import Role, family, wave
 from psyloom.readers.wording import shared_stem
+
+Names = dict[Answers, str]
 
 FEWEST_IN_BLOCK = 3
 
@@ -26,6 +29,7 @@ _BETWEEN_ITEMS = {
     Role.EMPTY,
     Role.CONSTANT,
     Role.TEXT,
+    Role.COPY,
 }
 # An end category that takes less than this share may be the last one chosen of a longer scale.
 _THIN_END = 0.08
@@ -56,7 +60,21 @@ class Block:
             return pooled(self.tallies)
         usual = Counter(map(tuple, self.tallies)).most_common(1)[0][0]
         scale = core(pooled(tally for tally in self.tallies if not has_gap_coding(list(tally), usual)))
-        return {number: count for number, count in scale.items() if number != lone_high_code(scale)}
+        detached = detached_codes(scale)
+        return {number: count for number, count in scale.items() if number not in detached}
+
+    def tally(self) -> dict[float, int]:
+        """The numbers as they are now, after any recoding."""
+        return pooled(column.tally() for column in self.columns)
+
+    def remove(self, codes: set[float], why: str) -> None:
+        for column in self.columns:
+            for code in codes:
+                column.remove_number(code, why)
+
+    def span(self, names: Names) -> str:
+        shown = [names[column] for column in self.columns]
+        return f"{shown[0]} to {shown[-1]}" if len(shown) > 2 else listed(shown)
 
     def __len__(self) -> int:
         return len(self.columns)
@@ -79,8 +97,21 @@ def find_blocks(columns: Sequence[Answers], roles: Mapping[Answers, Role]) -> li
             interrupted = False
         elif role not in _BETWEEN_ITEMS:
             interrupted = True
-    blocks = [block for stretch in stretches for block in split_by_scale(stretch, same_people=True)]
-    return [part for block in blocks for part in _split_off_unnumbered(block)]
+    occasions = [occasion for stretch in stretches for occasion in _by_wave(stretch)]
+    blocks = [block for occasion in occasions for block in split_by_scale(occasion, same_people=True)]
+    return [part for block in blocks for part in _split_off_strangers(block)]
+
+
+def _by_wave(columns: list[Answers]) -> list[list[Answers]]:
+    """The same scale before and after is two blocks, even if their columns alternate."""
+    by_wave: dict[str | None, list[Answers]] = {}
+    for column in columns:
+        by_wave.setdefault(wave(column.name), []).append(column)
+    return (
+        list(by_wave.values())
+        if sum(len(part) >= FEWEST_IN_BLOCK for part in by_wave.values()) > 1
+        else [columns]
+    )
 
 
 def split_by_scale(columns: Sequence[Answers], *, same_people: bool) -> list[Block]:
@@ -125,11 +156,11 @@ def _takes(block: Block, ahead: list[Block], side: int, same_people: bool) -> in
         seen_by_same = not same_people or _share_people(block, other)
         if other.kind == block.kind and seen_by_same and _may_be_same_scale(block, other, is_kin):
             return count
-        is_subset = set(other.categories) <= set(block.categories) and (is_kin or len(other.categories) > 2)
+        is_plausible = set(other.categories) <= set(block.categories)
         if other.kind == "labels" != block.kind and _has_stray_label(other, block):
             return count
         if not (
-            is_subset and sum(map(len, ahead[:count])) < 5 and (seen_by_same or _overlap(block, other) > 0)
+            is_plausible and sum(map(len, ahead[:count])) < 5 and (seen_by_same or _overlap(block, other) > 0)
         ):
             return 0
     return 0
@@ -155,9 +186,21 @@ def _may_be_same_scale(block: Block, other: Block, is_kin: bool) -> bool:
         return True
     own, others = set(block.categories), set(other.categories)
     if is_kin and len(other) < FEWEST_IN_BLOCK <= len(block) + 1:
-        lacks_one = others < own and len(others) >= max(3, len(own) - 1)
-        if lacks_one or (block.kind == "numbers" and has_gap_coding(sorted(others), sorted(own))):
+        # Qualtrics calls every question Q, but phq9 is an item of phq1 to phq9 whatever it holds.
+        is_named_alike = family(other.columns[0].name) != "q" or bool(_stem(other.columns[0]))
+        if (others < own and (is_named_alike or len(others) >= max(3, len(own) - 1))) or (
+            block.kind == "numbers" and has_gap_coding(list(core(pooled(other.tallies))), sorted(own))
+        ):
             return True
+    # Another scale would start at the bottom too. An item that does not has hit the ceiling.
+    if (
+        len(other) == 1
+        and block.kind != "labels"
+        and others < own
+        and min(own) not in others
+        and max(own) in others
+    ):
+        return True
     return _could_miss(block, others - own, other) and _could_miss(other, own - others, block)
 
 
@@ -203,18 +246,33 @@ def _share_people(first: Block, second: Block) -> bool:
     return bool((first.people & second.people).sum() >= 0.5 * min(first.people.sum(), second.people.sum()))
 
 
+def _stem(column: Answers) -> str:
+    return shared_stem(column.wording)
+
+
 def _are_kin(first: Answers, second: Answers) -> bool:
     """Whether two columns are numbered alike, or stand under one question."""
-    if stem := shared_stem(first.name):
-        return stem == shared_stem(second.name)
+    if _stem(first) and _stem(first) == _stem(second):
+        return True
     return family(first.name) is not None and family(first.name) == family(second.name)
 
 
-def _split_off_unnumbered(block: Block) -> list[Block]:
-    """After Q1 to Q20, a column named "region" is something else, even on the same scale."""
-    numbered = [place for place, column in enumerate(block.columns) if family(column.name) is not None]
-    if len(numbered) < max(FEWEST_IN_BLOCK, len(block) / 2):
-        return [block]
-    first, last = numbered[0], numbered[-1] + 1
-    parts = (block.columns[:first], block.columns[first:last], block.columns[last:])
+def _split_off_strangers(block: Block) -> list[Block]:
+    """At a block's edge, a column that is unlike the rest is something else, even on the same scale.
+
+    So is "region" after Q1 to Q20, and a single question after a grid or after a list of statements.
+    """
+    traits: list[Callable[[Answers], object]] = [lambda column: family(column.name) is not None]
+    if block.kind == "numbers":
+        traits += [_stem, lambda column: "?" not in column.wording]
+    first, last = 0, len(block)
+    for is_typical in traits:
+        typical = [place for place, column in enumerate(block.columns) if is_typical(column)]
+        if len(typical) >= max(FEWEST_IN_BLOCK, len(block) / 2):
+            first, last = max(first, typical[0]), min(last, typical[-1] + 1)
+    parts = (
+        block.columns[:first],
+        block.columns[first : max(first, last)],
+        block.columns[max(first, last) :],
+    )
     return [_joined([Block.of(column) for column in part]) for part in parts if part]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from psyloom import limits
 from psyloom.readers.cells import folded
@@ -16,11 +17,11 @@ _NAMED_LINE = re.compile(
     r"|\W{0,3}?([\w.-]*\d[\w.-]*)\s(\S.*)"
 )
 _CODE_AND_LABEL = re.compile(
-    r"(?<![\w.])(-?\d{1,4})\s*=\s*(.+?)(?=[,;(]?\s*(?:and\s|or\s)?(?<![\w.])-?\d{1,4}\s*=|$)"
+    r"(?<![\w.])(-?\d{1,4})\s*=\s*(.+?)(?=[,;(]?\s*(?:and\s|or\s)?(?<![\w.])-?\d{1,4}\s*=|\.\s|$)"
 )
 _LABEL_LINE = re.compile(r"\(?(-?\d{1,4})(?:\s*=|[.:)]?\s)[\s:–-]*(\S.*)")
 _RANGE = re.compile(
-    r"(?:scale|rated|skala|escala|scala)\D{0,40}?"
+    r"(?:(?:scale|rated|skala|escala|scala)\D{0,40}?|(?=\d\s*\())"
     r"(-?\d)\s*(\([^()]*\))?\s*(?:to|-|–|bis|a)\s*(\d{1,2})\b",
     re.IGNORECASE,
 )
@@ -32,11 +33,14 @@ _NO_ANSWER = re.compile(
     re.IGNORECASE,
 )
 _CODES = r"((?:-?\d{1,4}(?:,? (?:or|and|oder|und|o|y|e) |, ))*-?\d{1,4})"
+# Only phrases that state a code. "Cases with 3 missing answers" states a rule.
 _CODE_IN_PROSE = re.compile(
-    rf"(?:coded?|codes|recorded|marked|stored|entered|as|with|by|is|are|als|mit|como|con|come|[:=])\s+[\"'(]?{_CODES}"
-    rf"(?![\d%]|[.,]\d|\s?%| (?:people|cases|respondents|participants|percent))"
-    rf"|(?<![\w.]){_CODES}[\"']? (?:means?|indicates?|denotes?|marks?|represents?"
-    r"|if|for|is|was|bedeutet|steht|indica)\b",
+    r"(?:(?:coded?|codes|recorded|marked|stored|entered|indicated|represented|denoted|replaced|set|scored)"
+    rf"(?: (?:as|with|by|to|is|are))?|als|como|come|[:=])\s*[\"'(]?{_CODES}(?![\d%]|[.,]\d|\s?%)"
+    rf"|(?:values?|answers?|data|responses?) (?:is|are) {_CODES}\W*$"
+    rf"|(?:mit|con) {_CODES} (?:kodiert|codiert|codificad)"
+    rf"|(?<![\w.]){_CODES}[\"']? (?:means?|indicates?|denotes?|marks?"
+    r"|represents?|if|bedeutet|steht|indica)\b",
     re.IGNORECASE,
 )
 
@@ -71,7 +75,9 @@ class Codebook:
         nearest = sorted(before + after, key=lambda near: max(first - near.line, near.line - last))
         scale = next((near for near in nearest if _fits(near, numbers)), Statement(0, {}, frozenset()))
         general = {code for stated in self.statements if stated not in scales for code in stated.missing}
-        codes = (general | scale.missing) - set(scale.value_labels)
+        # A code in the middle of the answers belongs to some other question.
+        inner = {code for code in general if code - 1 in numbers and code + 1 in numbers and code > 0}
+        codes = (general - inner | scale.missing) - set(scale.value_labels)
         missing = entry.declared.missing + tuple((code, code) for code in sorted(codes))
         return replace(entry.declared, value_labels=scale.value_labels, missing=missing)
 
@@ -79,12 +85,18 @@ class Codebook:
 def parse_codebook(text: str) -> Codebook:
     entries: list[Entry] = []
     statements: list[Statement] = []
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    lines = _unwrapped(text)
     list_end = None  # the line after the last "1 = Never" line
     for number, line in enumerate(lines):
         limits.check_text(f"line {number + 1}", line)
         labelled = _LABEL_LINE.fullmatch(line)
-        if labelled and line.count("=") < 2 and ("=" in line[:8] or _is_response_label(labelled[2])):
+        beside = map(_LABEL_LINE.fullmatch, lines[max(number - 1, 0) : number + 2])
+        in_a_scale = sum(bool(match and _is_response_label(match[2])) for match in beside) > 1
+        if (
+            labelled
+            and line.count("=") < 2
+            and ("=" in line[:8] or (in_a_scale and _is_response_label(labelled[2])))
+        ):
             found = _statement(number, {float(labelled[1]): labelled[2]}, "")
             if list_end == number:
                 earlier = statements.pop()
@@ -121,8 +133,33 @@ def parse_codebook(text: str) -> Codebook:
     return Codebook(tuple(entries), tuple(statements))
 
 
+def declared_in_cells(text: str, values: str, missing: str) -> Declared:
+    """From the columns of a data dictionary: its wording, "1=Never; 5=Always", and its missing codes."""
+    found = _statement(
+        0, {float(pair[1]): pair[2].strip(" ,;.|") for pair in _CODE_AND_LABEL.finditer(values[:5_000])}, ""
+    )
+    codes = found.missing | set(map(float, re.findall(r"-?\d+", missing)))
+    return Declared(text, found.value_labels, tuple((code, code) for code in sorted(codes)))
+
+
+def _unwrapped(text: str) -> list[str]:
+    """A numbered line that stops mid-sentence goes on in the next, if that starts in lower case."""
+    lines: list[str] = []
+    for above, line in pairwise(["", *map(str.strip, text.splitlines())]):
+        is_open = bool(above) and not above.endswith((".", "?", "!", ":")) and re.match(r"\S*\d", lines[-1])
+        if is_open and line[:1].islower() and not _NAMED_LINE.fullmatch(line):
+            lines[-1] += f" {line}"
+        elif line:
+            lines.append(line)
+    return lines
+
+
 def _statement(line: int, pairs: dict[float, str], prose: str) -> Statement:
-    missing = {code for code, label in pairs.items() if _NO_ANSWER.search(label) or is_non_answer(label)}
+    missing = {
+        code
+        for code, label in pairs.items()
+        if _NO_ANSWER.search(label.partition(" (")[0]) or is_non_answer(label)
+    }
     labels = {code: label for code, label in pairs.items() if code not in missing}
     if len(labels) < 2 and (ends := _RANGE.search(prose[:5_000])):
         labels = {float(ends[1]): "lowest", float(ends[3]): "highest"}
@@ -131,8 +168,11 @@ def _statement(line: int, pairs: dict[float, str], prose: str) -> Statement:
     ):
         if _NO_ANSWER.search(clause):
             for match in _CODE_IN_PROSE.finditer(clause):
-                missing |= set(map(float, re.findall(r"-?\d+", match[1] or match[2])))
-    return Statement(line, labels, frozenset(missing - set(labels)))
+                missing |= set(map(float, re.findall(r"-?\d+", next(filter(None, match.groups())))))
+    inside = {
+        code for code in missing if len(labels) > 1 and min(labels) <= code <= max(labels)
+    } - pairs.keys()
+    return Statement(line, labels, frozenset(missing - inside - set(labels)))
 
 
 def _is_response_label(text: str) -> bool:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
 from typing import Any
 
 Tally = Mapping[float, int]
@@ -11,6 +10,8 @@ MOST_CATEGORIES = 11
 RARE = 0.02
 """A share of the answers too small to be sure that its code is a category."""
 
+# A code that takes more of the answers than this could as well be a category.
+_MOST_NON_ANSWERS = 0.08
 _NINES = {66, 77, 88, 96, 97, 98, 99, 555, 666, 777, 888, 997, 998, 999, 8888, 9998, 9999, 99999}
 
 
@@ -30,20 +31,29 @@ def plain_missing_codes(tally: Tally) -> set[float]:
     return _negative_codes(tally) | _high_codes(tally)
 
 
+def is_customary_missing_code(number: float) -> bool:
+    return number <= -7 or number in _NINES
+
+
 def _negative_codes(tally: Tally) -> set[float]:
     negative = sorted((number for number in tally if number < 0), reverse=True)
     others = [number for number in tally if number >= 0 and number not in _NINES]
     if not negative or not others:
         return set()
     top = max(others)
-    if len(negative) > 5 or any(number % 1 for number in negative):  # a measure that runs below zero
+    if len(negative) > 8 or any(number % 1 for number in negative):  # a measure that runs below zero
         floor = min((number for number in negative if -number not in _NINES), default=0)
         return {number for number in negative if -number in _NINES and number < 3 * min(floor, -top)}
     reach = next((steps for steps, number in enumerate(negative) if number != -steps - 1), len(negative))
+    share = sum(tally[number] for number in negative) / sum(tally.values())
+    if 0 not in tally and share < 0.15:  # panel studies number their reasons for no answer -1, -2, -3
+        return set(negative)
     # A bipolar scale reaches about as far below zero as above: -3 to 3, but not -1 to 3.
-    if -top in tally and (top > 1 or not is_rare(tally[-1], tally)) and top > 0:
-        return {number for number in negative if number < -top - 1 or number < -max(top, reach)}
-    is_bipolar = reach >= 2 and abs(reach - top) <= 1
+    if -top in tally and top > 0 and (top > 1 or not is_rare(tally[-1], tally)):
+        return {number for number in negative if number < -max(top, reach)}
+    is_bipolar = abs(reach - top) <= 1 and (
+        reach >= 2 or (reach == 1 and 0 in tally and share >= _MOST_NON_ANSWERS)
+    )
     return set(negative[reach:] if is_bipolar else negative)
 
 
@@ -53,44 +63,80 @@ def _high_codes(tally: Tally) -> set[float]:
 
 
 def core(tally: Tally) -> dict[float, int]:
-    """The scale itself: the numbers that are left without missing codes and stray values."""
+    """The scale itself: what is left without missing codes, and without small groups of stray values."""
     missing = plain_missing_codes(tally)
     rest = {number: count for number, count in tally.items() if number not in missing}
     whole = {number: count for number, count in rest.items() if number % 1 == 0}
-    if not whole or not is_rare(sum(rest.values()) - sum(whole.values()), rest):
+    if (
+        not whole
+        or len(whole) > 2 * MOST_CATEGORIES
+        or not is_rare(sum(rest.values()) - sum(whole.values()), rest)
+    ):
         return rest
-    stretches: list[dict[float, int]] = []
-    for number, count in whole.items():
-        if number - 1 not in whole:
-            stretches.append({})
-        stretches[-1][number] = count
-    common = [n for stretch in stretches if not is_rare(sum(stretch.values()), whole) for n in stretch]
-    if not common or len(whole) > 2 * MOST_CATEGORIES:
+    common = [
+        number for part in stretches(whole) if not is_rare(sum(part.values()), whole) for number in part
+    ]
+    if not common:
         return rest
     low, high = min(common), max(common)
     # On a scale from 0 to 10, a category that nobody chose may well come before the end.
     if high - low >= 6 and low >= 0 and high <= 10:
-        low, high = 0, 10
-    return {number: count for number, count in whole.items() if low <= number <= high}
+        high = 10
+    if _may_go_on(high, whole) and high + 2 in whole:
+        high += 2
+    # Where answers crowd at the top, a lone 1 is still an answer.
+    return {number: count for number, count in whole.items() if min(low, 0) <= number <= high}
+
+
+def _may_go_on(top: float, tally: Tally) -> bool:
+    """Where answers thin out towards the top, one category may be unchosen and the next one chosen."""
+    return is_rare(tally.get(top, 0), tally)
+
+
+def stretches(tally: Tally) -> list[dict[float, int]]:
+    """The runs of consecutive numbers."""
+    runs: list[dict[float, int]] = []
+    for number, count in tally.items():
+        if not runs or number - max(runs[-1]) > 1:
+            runs.append({})
+        runs[-1][number] = count
+    return runs
 
 
 def is_rating(tally: Tally) -> bool:
     return len(core(tally)) <= MOST_CATEGORIES + 1 and len(tally) <= 2 * MOST_CATEGORIES
 
 
-def lone_high_code(tally: Tally) -> float | None:
-    """An 8 or 9 that stands apart from a shorter scale is the usual code for "don't know"."""
+def detached_codes(tally: Tally) -> set[float]:
+    """A 7, 8 or 9 that stands apart from a shorter scale: the usual codes for "refused" and "don't know"."""
     missing = plain_missing_codes(tally)
     numbers = [number for number in tally if number not in missing]
-    if len(numbers) < 3 or numbers[-1] not in (8, 9):
-        return None
-    *scale, top = numbers
-    is_unbroken = scale[-1] - scale[0] <= len(scale) and 1 in (high - low for low, high in pairwise(scale))
-    return top if is_unbroken and top - scale[-1] > 1 else None
+    for first in (7, 8, 9):
+        scale, codes = [n for n in numbers if n < first], {n for n in numbers if n >= first}
+        is_unbroken = len(scale) > 1 and scale[-1] - scale[0] <= len(scale) and scale[-1] - scale[-2] == 1
+        if (
+            is_unbroken
+            and codes
+            and codes <= {7, 8, 9}
+            and min(codes) - scale[-1] > 1 + _may_go_on(scale[-1], tally)
+        ):
+            return codes
+    return set()
+
+
+def could_be_non_answers(count: int, tally: Tally) -> bool:
+    return count < _MOST_NON_ANSWERS * sum(tally.values())
 
 
 def has_gap_coding(numbers: Sequence[float], usual: Sequence[float]) -> bool:
-    """Whether an item has its block's number of categories under other codes, as 1, 2, 3, 6, 7 for 1 to 5."""
-    if len(numbers) != len(usual) or set(numbers) <= set(usual) or usual[-1] - usual[0] != len(usual) - 1:
+    """Whether an item has its block's categories under other codes, as 1, 2, 3, 6, 7 for 1 to 5."""
+    foreign = [number for number in numbers if number not in usual]
+    if not foreign or not usual or usual[-1] - usual[0] != len(usual) - 1:
         return False
-    return numbers[-1] - numbers[0] != len(numbers) - 1 or not set(numbers) & set(usual)
+    has_gap = numbers[-1] - numbers[0] != len(numbers) - 1
+    if len(numbers) == len(usual):
+        return has_gap or len(foreign) == len(numbers)
+    # One category may be unchosen, if the foreign codes can only be the top ones.
+    own = [number for number in numbers if number in usual]
+    is_top = min(foreign) > usual[-1] and bool(own) and own[-1] <= usual[-1] - len(foreign)
+    return has_gap and len(numbers) == len(usual) - 1 and is_top

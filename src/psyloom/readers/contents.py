@@ -24,6 +24,7 @@ from psyloom.readers.selection import reference
 from psyloom.readers.table import Declared, Table
 from psyloom.readers.wording import clean_wording
 
+_NEVER_ITEMS = {Role.IDENTIFIER, Role.METADATA, Role.DATE, Role.DEMOGRAPHIC, Role.TOTAL, Role.TIMING}
 _PREVIEW_MARKS = {
     "status": {"1", "1 0", "2", "2 0", "survey preview", "survey test"},
     "distributionchannel": {"preview", "test"},
@@ -103,6 +104,11 @@ def look_over(
     columns = read_answers(table.frame, declared, codes, orders)
     roles = assign_roles(columns)
     entries = {columns[place]: entry for place, entry in sorted(matched.items())}
+    # A table that also lists IDs or background questions is a data dictionary, not a list of the items.
+    if item_file and any(
+        roles.get(column) in _NEVER_ITEMS and not entry.subscale for column, entry in entries.items()
+    ):
+        item_file = replace(item_file, is_exact=False)
     blocks = [block for block in find_blocks(columns, roles) if len(block) >= FEWEST_IN_BLOCK]
     inputs = tuple(Path(source) for source in (responses, items) if isinstance(source, str | Path))
     sources = {"responses": table.source, "items": item_file and item_file.source}

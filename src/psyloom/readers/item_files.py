@@ -1,6 +1,7 @@
 """Read what --items names: an item table, a REDCap data dictionary or a plain codebook."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,7 +13,7 @@ from psyloom import limits
 from psyloom.errors import DataError
 from psyloom.prose import listed, shortened
 from psyloom.readers.cells import folded, is_blank
-from psyloom.readers.codebooks import Codebook, parse_codebook
+from psyloom.readers.codebooks import Codebook, declared_in_cells, parse_codebook
 from psyloom.readers.delimited import parse_grid
 from psyloom.readers.entries import Entry
 from psyloom.readers.files import FilePath, file_format, read_sheets, read_table, read_text
@@ -23,7 +24,7 @@ ItemSource: TypeAlias = FilePath | pd.DataFrame | pd.Series | Mapping[str, str]
 # In order of preference, folded.
 _NAME_HEADERS = (
     "item|variable field name|variable|variable name|var|name|column|column name|id|item id|item name"
-    "|item code|code|field|item number|number|no|nr|variabile|codice|codigo|spalte|columna|colonna"
+    "|var name|item code|code|field|item number|number|no|nr|variabile|codice|codigo|spalte|columna|colonna"
 )
 _TEXT_HEADERS = (
     "text|wording|item text|item wording|field label|question text|question|statement|label|itemtext"
@@ -33,7 +34,10 @@ _SUBSCALE_HEADERS = (
     "subscale|sub scale|scale|factor|dimension|domain|construct|facet|subskala|skala|subescala|escala"
     "|sottoscala|scala"
 )
-_REVERSE_HEADERS = "reverse|reversed|reverse keyed|reverse scored|reverse coded|rev|invertiert|inverso"
+_REVERSE_HEADERS = "reverse|reversed|reverse keyed|reverse scored|reverse coded|rev|keying|keyed|key"
+_REVERSE_HEADERS += "|invertiert|umgepolt|polung|inverso|invertido|invertito"
+_VALUES_HEADERS = "values|value labels|coding|codes|response options|werte|valores|valori"
+_MISSING_HEADERS = "missing|missing values|missing codes|fehlende werte|valores perdidos|valori mancanti"
 _YES = re.compile("1|1 0|t|true|y|yes|x|r|reversed?|j|ja|wahr|si|vero|verdadero")
 _NO = re.compile("0|0 0|f|false|n|no|nein|falsch|falso")
 _REDCAP_RATINGS = {"radio", "dropdown", "yesno", "truefalse", "slider"}
@@ -90,9 +94,14 @@ def _from_grid(grid: pd.DataFrame, source: str) -> ItemFile:
     if _has_header(grid) or grid.empty:
         return _from_frame(table_from_grid(grid, source).frame, source)
     rows = grid.astype(object).to_numpy()
-    # With no header that we know, the first cell is the name and the longest is the wording.
+    # With no header that we know, the first cell is the name and the row's own sentence the wording.
     cells = [[str(cell) for cell in row if not pd.isna(cell)] for row in rows]
-    lines = [f"{row[0]}\t{max(row[1:], key=len)}" if len(row) > 1 else "".join(row) for row in cells]
+    repeats = Counter(cell for row in cells for cell in row)
+
+    def wording(row: list[str]) -> str:
+        return max(row[1:], key=lambda cell: (" " in cell, -repeats[cell], len(cell)))
+
+    lines = [f"{row[0]}\t{wording(row)}" if len(row) > 1 else "".join(row) for row in cells]
     return _from_codebook("\n".join(" ".join(line.splitlines()) for line in lines), source)
 
 
@@ -123,6 +132,11 @@ def _from_frame(frame: pd.DataFrame, source: str) -> ItemFile:
         return ["" if pd.isna(cell) else " ".join(str(cell).split()) for cell in column]
 
     name_at, text_at = _find(frame, _NAME_HEADERS), _find(frame, _TEXT_HEADERS)
+    if text_at is None and name_at is not None:  # whatever its header, wording is many different sentences
+        sentences = [
+            len({cell for cell in cells(at) if " " in cell}) * (at != name_at) for at in range(frame.shape[1])
+        ]
+        text_at = sentences.index(max(sentences)) if max(sentences) > len(frame) / 2 else None
     if text_at is None and sum(" " in cell for cell in cells(name_at)) > len(frame) / 2:
         name_at, text_at = _find(frame, _NAME_HEADERS, besides=name_at), name_at  # "item" holds the wording
     if (name_at is None and text_at is None) or frame.empty:
@@ -145,9 +159,12 @@ def _from_frame(frame: pd.DataFrame, source: str) -> ItemFile:
 
     subscales = _one_spelling(cells(_find(frame, _SUBSCALE_HEADERS)))
     keys = _reverse_keys(names, cells(_find(frame, _REVERSE_HEADERS)), source)
-    rows_with_content = zip(names, texts, subscales, keys, strict=True)
+    coding = cells(_find(frame, _VALUES_HEADERS)), cells(_find(frame, _MISSING_HEADERS))
+    rows_with_content = zip(names, texts, subscales, keys, *coding, strict=True)
     entries = [
-        Entry.of(name, text, subscale, key) for name, text, subscale, key in rows_with_content if name or text
+        Entry(name, declared_in_cells(text, values, missing), subscale, key)
+        for name, text, subscale, key, values, missing in rows_with_content
+        if name or text
     ]
     return ItemFile(tuple(entries), source, is_exact=True)
 
@@ -170,10 +187,12 @@ def _spelling_key(name: str) -> str:
 
 def _reverse_keys(names: Sequence[str], cells: Sequence[str], source: str) -> list[bool | None]:
     """Where only the reversed items are marked, an empty cell means "not reversed". Otherwise, "find out"."""
+    if {"-", "-1", "-1.0"} & set(cells) and set(cells) <= {"+", "-", "1", "+1", "-1", "1.0", "-1.0"}:
+        return [cell.startswith("-") for cell in cells] if len(set(cells)) > 1 else [None] * len(cells)
     keys: list[bool | None] = []
     for name, cell in zip(names, cells, strict=True):
         is_yes, is_no = bool(_YES.fullmatch(folded(cell))), bool(_NO.fullmatch(folded(cell)))
-        # -1 and 1 are keys too, but there 1 means "not reversed". That is not for guessing.
+        # Beside a -1, a 1 means "not reversed". Mixed with other marks, that is not for guessing.
         if not is_blank(cell) and (cell.startswith("-") or not (is_yes or is_no)):
             raise DataError(
                 f"In {source}, the reverse column has {shortened(cell, 30)!r} for {name}. "

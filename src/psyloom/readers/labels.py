@@ -15,6 +15,7 @@ _LEADING_NUMBER = re.compile(
     r"[(\[]?([-+]?\d{1,2})(?:[)\]]|\s*[-–—=:.,]|\s+(?=[A-Z(]))\s*(?![\s\d])(.+)", re.DOTALL
 )
 _TRAILING_NUMBER = re.compile(r"(\D+?)\s*[\s(\[=]([-+]?\d{1,2})[)\]]?")
+_ANSWER_CODE = re.compile(r"A(?:O0*)?(\d{1,2})")  # LimeSurvey's
 _GLOSS = re.compile(r"\([^()]*\)")
 
 
@@ -23,6 +24,7 @@ class ResponseScale:
     name: str
     steps: Mapping[str, int]  # folded label: position, from 0
     first_code: int | None = None
+    is_bipolar: bool = False  # its steps mirror each other
 
     def step(self, label: str) -> int | None:
         """A gloss in brackets, as in "Often (once a week)", is ignored."""
@@ -50,23 +52,35 @@ def known_scales() -> tuple[ResponseScale, ...]:
                 for label in labels.split("|")
             },
             entry.get("first_code"),
+            entry.get("bipolar", False),
         )
         for entry in _table()["scales"]
     )
 
 
 @cache
-def _non_answers() -> frozenset[str]:
-    return frozenset(folded(label) for label in _table()["non_answers"].split("|"))
+def _phrases(name: str) -> frozenset[str]:
+    return frozenset(folded(label) for label in _table()[name].split("|"))
 
 
 def is_non_answer(label: str) -> bool:
     """Don't know, not applicable, prefer not to say, and their kin."""
     numbered = split_number(label)
-    return folded(numbered[1] if numbered else label) in _non_answers()
+    words = numbered[1] if numbered else label
+    parts = {folded(part) for part in re.split(r"/|;|,| or ", words)}
+    either = _phrases("non_answers") | _phrases("doubtful")
+    return folded(words) in _phrases("non_answers") or (parts <= either and not parts <= _phrases("doubtful"))
 
 
-def split_number(label: str) -> tuple[float, str] | None:
+def added_non_answers(labels: Collection[str]) -> list[str]:
+    """A label such as "unsure" can be a step of a scale, but not of one that is whole without it."""
+    doubtful = [label for label in labels if folded(label) in _phrases("doubtful")]
+    rest = [label for label in labels if label not in doubtful]
+    is_added = not any(scale.orders(labels) for scale in known_scales()) and len(rest) > 1
+    return doubtful if is_added and any(scale.orders(rest) for scale in known_scales()) else []
+
+
+def split_number(label: str, *, among_numbers: bool = False) -> tuple[float, str] | None:
     """The code and the words of "2 - Often" or "Often (2)". A range such as "1-2 days" has no code."""
     if match := _LEADING_NUMBER.fullmatch(label):
         return float(match[1]), match[2]
@@ -74,8 +88,10 @@ def split_number(label: str) -> tuple[float, str] | None:
         is_marked = label.endswith((")", "]")) or any(
             scale.step(match[1]) is not None for scale in known_scales()
         )
-        if is_marked:  # "More than 5" ends in a number too
+        if is_marked or among_numbers:  # "More than 5" ends in a number too
             return float(match[2]), match[1]
+    if match := _ANSWER_CODE.fullmatch(label):
+        return float(match[1]), ""
     number, _, words = label.partition(" ")
     if number.isdecimal() and any(scale.step(words) is not None for scale in known_scales()):
         return float(number), words

@@ -11,6 +11,7 @@ from psyloom.readers.table import Declared, Table
 MOST_ROWS_ABOVE_DATA = 50
 
 _ROWS_TO_LOOK_AT = 300
+_SURVEYMONKEY_LABELS = {"response", "open ended response"}
 SUMMARY_ROWS = {"total", "totals", "sum", "mean", "means", "average", "sd", "median", "count", "grand total"}
 SUMMARY_ROWS |= {"summe", "gesamt", "mittelwert", "suma", "media", "promedio", "totale", "somma"}
 
@@ -38,6 +39,14 @@ def table_from_grid(grid: pd.DataFrame, source: str) -> Table:
     wording = [""] * len(header)
     if _starts_with_wording(body):
         wording, body = [_as_name(cell) for cell in body.iloc[0]], body.iloc[1:]
+        wording = ["" if folded(text) in _SURVEYMONKEY_LABELS else text for text in wording]
+        named = [text for text in wording if text]
+        if len(set(header)) < len(set(named)) == len(named) and not any(" " in text for text in named):
+            # The upper row grouped the columns, and the lower one names them.
+            header, wording = (
+                [text or name for text, name in zip(wording, header, strict=True)],
+                [""] * len(header),
+            )
     if len(body) and any(str(cell).startswith('{"ImportId"') for cell in body.iloc[0]):  # Qualtrics
         body = body.iloc[1:]
 
@@ -104,7 +113,10 @@ def _starts_with_wording(body: pd.DataFrame) -> bool:
             votes.append(not numeric.iloc[0] and not (rest == first).any())
     first_row = sample.iloc[0].dropna() if len(sample) else pd.Series()
     # Someone who typed "skipped" into every cell is no header.
-    return sum(votes) >= max(2, 0.8 * len(votes)) and first_row.nunique() > 0.3 * len(first_row)
+    is_varied = (
+        first_row.nunique() > 0.3 * len(first_row) or first_row.map(folded).isin(_SURVEYMONKEY_LABELS).any()
+    )
+    return sum(votes) >= max(2, 0.8 * len(votes)) and bool(is_varied)
 
 
 def _repeated_headers(body: pd.DataFrame, header: list[str]) -> list[int]:
@@ -118,9 +130,14 @@ def _repeated_headers(body: pd.DataFrame, header: list[str]) -> list[int]:
 
 def _footers(body: pd.DataFrame, filled: pd.DataFrame) -> list[int]:
     footers = []
+    above = body.iloc[:-5].head(_ROWS_TO_LOOK_AT).astype(object).to_numpy()
+    numbers_above = to_numbers(pd.Series(above.ravel(), dtype=object)).to_numpy().reshape(above.shape)
+    is_whole = (numbers_above % 1 == 0).any(axis=0) & ~(numbers_above % 1 > 0).any(axis=0)
     for row in body.index[:-6:-1]:
         cells = body.loc[row][filled.loc[row]]
-        is_summary = folded(cells.iloc[0]) in SUMMARY_ROWS
+        numbers = to_numbers(body.loc[row].astype(object)).to_numpy()[is_whole]
+        has_means = (numbers % 1 > 0).sum() > max(2, is_whole.sum() / 2)
+        is_summary = has_means or folded(cells.iloc[0]) in SUMMARY_ROWS
         is_note = (
             len(cells) == 1 < body.shape[1] and " " in str(cells.iloc[0]).strip() and filled.loc[row].iloc[0]
         )

@@ -16,10 +16,13 @@ def match_entries(items: ItemFile, names: Sequence[str], source: str) -> tuple[d
     lookups = [(key, _index(names, key)) for key in (str, str.casefold, _loose)]
     by_stem = _index(names, lambda name: re.sub(r"(?<=\d)(a|r|answer|response|rev)$", "", _loose(name)))
     lookups.append((_loose, by_stem))  # Q1 is the wording of Q1A
+    by_wording = _index(names, lambda name: folded(name) if " " in name else "")
     matched: dict[int, Entry] = {}
     unmatched = []
     for entry in items.entries:
         places = next((index[key(entry.name)] for key, index in lookups if key(entry.name) in index), [])
+        # REDCap's export with labels has the wording where the names would be.
+        places = places or by_wording.get(folded(entry.declared.wording), [])[:1]
         if not places and (position := re.fullmatch(r"col(\d{1,6})", entry.name)):
             places = [place for place in [int(position[1]) - 1] if 0 <= place < len(names)]
         if len(places) > 1:

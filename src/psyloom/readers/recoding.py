@@ -1,25 +1,19 @@
 """Turn the chosen columns into clean codes, and count every cell that changed."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from psyloom.errors import DataError
-from psyloom.prose import counted, listed, shortened
+from psyloom.prose import listed, shortened
 from psyloom.readers.answers import Answers
-from psyloom.readers.blocks import Block, split_by_scale
+from psyloom.readers.blocks import Block, Names, split_by_scale
 from psyloom.readers.cells import folded, to_numbers
 from psyloom.readers.codes import (
-    core,
-    has_gap_coding,
-    is_rare,
-    lone_high_code,
     plain_missing_codes,
-    pooled,
 )
-
-Names = dict[Answers, str]
+from psyloom.readers.gaps import close_gaps, close_shared_gaps
+from psyloom.readers.off_scale import apply_declared_scale, refuse_doubtful_zero, remove_strays
 
 
 def recode(
@@ -42,44 +36,31 @@ def recode(
         if block.columns[0].scale:
             notes.append(_code_steps(block, names))
         elif scale:
-            notes += _close_gaps(block, names)
+            notes += close_gaps(block, names)
             for column in block.columns:
                 outside = (column.numbers < scale[0]) | (column.numbers > scale[1])
                 column.remove(np.flatnonzero(outside), "outside --scale")
         else:
-            _remove_codes(block, plain_missing_codes(_tally(block)), "a missing code off the scale")
+            block.remove(plain_missing_codes(block.tally()), "a missing code off the scale")
             if block.kind == "numbers":
-                notes += _close_gaps(block, names)
-                notes += _apply_declared_scale(block, names)
-                notes += _remove_strays(block, names)
-                _refuse_doubtful_zero(block, names)
+                notes += close_gaps(block, names)
+                notes += apply_declared_scale(block, names)
+                notes += remove_strays(block, names)
+                refuse_doubtful_zero(block, names)
+        if block.kind == "numbers":
+            notes += close_shared_gaps(block, names)
     return {column: ends for block in blocks for column, ends in _scale_ends(block, scale).items()}, notes
 
 
 def _scale_ends(block: Block, given: tuple[float, float] | None) -> dict[Answers, tuple[float, float]]:
     """An end that nobody chose is known only if it was declared."""
-    tally = _tally(block)
+    tally = block.tally()
     seen = (min(tally, default=np.nan), max(tally, default=np.nan))
     ends = {}
     for column in block.columns:
-        stated = given or column.declared_range() or seen
+        stated = column.coded_range or given or column.declared_range() or seen
         ends[column] = stated if stated[0] <= seen[0] and seen[1] <= stated[1] else seen
     return ends
-
-
-def _tally(block: Block) -> dict[float, int]:
-    return pooled(column.tally() for column in block.columns)
-
-
-def _named(block: Block, names: Names) -> str:
-    first, last = names[block.columns[0]], names[block.columns[-1]]
-    return f"{first} to {last}" if len(block) > 2 else listed(names[column] for column in block.columns)
-
-
-def _remove_codes(block: Block, codes: set[float], why: str) -> None:
-    for column in block.columns:
-        for code in codes:
-            column.remove_number(code, why)
 
 
 def _refuse_text(column: Answers, name: str, row_numbers: Sequence[object], chosen: list[Answers]) -> None:
@@ -111,7 +92,13 @@ def _refuse_text(column: Answers, name: str, row_numbers: Sequence[object], chos
 
 def _code_steps(block: Block, names: Names) -> str:
     scale = block.columns[0].scale
-    steps = list(_tally(block))
+    steps = sorted(block.tally())
+    if scale and scale.is_bipolar:
+        # If one side has fewer steps than the other, nobody chose the rest of it.
+        top = max(scale.steps.values())
+        sides = {step for step in steps if step < top / 2}, {top - step for step in steps if step > top / 2}
+        if sides[0] < sides[1] or sides[1] < sides[0]:
+            steps = sorted({*steps, *(top - step for step in steps)})
     first_code = scale.first_code if scale else None
     codes = {
         step: place + 1.0 if first_code is None else step + first_code for place, step in enumerate(steps)
@@ -119,88 +106,12 @@ def _code_steps(block: Block, names: Names) -> str:
     labels: dict[float, str] = {}
     for column in block.columns:
         column.numbers = np.array([codes.get(step, np.nan) for step in column.numbers])
+        column.coded_range = min(codes.values()), max(codes.values())
         for code, label in zip(column.numbers, column.values, strict=True):
             if not np.isnan(code):
                 labels.setdefault(code, shortened(" ".join(str(label).split()), 40))
     coding = ", ".join(f"{code:g} = {labels[code]}" for code in sorted(labels))
-    return f"The worded answers to {_named(block, names)} were coded as {coding}."
-
-
-def _close_gaps(block: Block, names: Names) -> list[str]:
-    tallies = {column: core(column.tally()) for column in block.columns}
-    usual, count = Counter(tuple(tally) for tally in tallies.values()).most_common(1)[0]
-    notes = []
-    for column, tally in tallies.items():
-        if count < 2 or not has_gap_coding(list(tally), usual):
-            continue
-        foreign = [number for number in tally if number not in usual]
-        # With a category unchosen, a 9 for "don't know" or a slip of the finger would pass for one.
-        if foreign == [lone_high_code(tally)] or all(is_rare(tally[number], tally) for number in foreign):
-            continue
-        codes = dict(zip(tally, usual, strict=True))
-        column.numbers = np.array([codes.get(number, number) for number in column.numbers])
-        notes.append(
-            f"{names[column]} was coded {', '.join(f'{number:g}' for number in tally)} among items coded "
-            f"{usual[0]:g} to {usual[-1]:g}. It was put on their scale, in the same order."
-        )
-    return notes
-
-
-def _apply_declared_scale(block: Block, names: Names) -> list[str]:
-    tally, misfits = core(_tally(block)), []
-    for column in block.columns:
-        if not (declared := column.declared_range()):
-            continue
-        outside = [number for number in column.tally() if not declared[0] <= number <= declared[1]]
-        for number in outside:
-            # Data recoded to start at 0 never reaches the top that its codebook still states.
-            is_no_answer = number == declared[0] - 1 == 0 and declared[1] in tally
-            if is_no_answer or number not in tally or is_rare(tally[number], tally):
-                column.remove_number(
-                    number, f"outside the declared scale, {declared[0]:g} to {declared[1]:g}"
-                )
-            else:
-                misfits.append(names[column])
-    if not misfits:
-        return []
-    return [
-        f"The answers to {listed(dict.fromkeys(misfits))} run from {min(tally):g} to {max(tally):g}, unlike "
-        "their declared scale. They seem to have been recoded, and were kept as they are."
-    ]
-
-
-def _remove_strays(block: Block, names: Names) -> list[str]:
-    tally = _tally(block)
-    scale = core(tally)
-    if code := lone_high_code(scale):
-        del scale[code]
-    # A half point between two categories is on the scale.
-    strays = {number for number in tally if scale and not min(scale) <= number <= max(scale)}
-    _remove_codes(block, strays, f"off the scale of {min(scale, default=0):g} to {max(scale, default=0):g}")
-    top = max(scale, default=0)
-    holders = [column for column in block.columns if top in column.tally()]
-    if len(block) < 5 or len(holders) > len(block) / 5 or scale.get(top, 0) > 2 * len(holders):
-        return []
-    return [
-        f"Only {counted(scale[top], 'answer')} ({listed(names[column] for column in holders)}) reached "
-        f"{top:g}, which was kept as the top of the scale. If it is a typing error, use --missing {top:g}."
-    ]
-
-
-def _refuse_doubtful_zero(block: Block, names: Names) -> None:
-    tally = _tally(block)
-    is_declared = all(column.declared_range() for column in block.columns)
-    if is_declared or len(tally) < 3 or min(tally) != 0 or not is_rare(tally[0], tally):
-        return
-    # Among ceiling-heavy answers a rare 0 is no surprise if another item makes free use of it.
-    own = (column.tally() for column in block.columns)
-    if any(counts.get(0, 0) > max(0.05 * sum(counts.values()), 3) for counts in own):
-        return
-    raise DataError(
-        f"0 is {tally[0]:,} of the {sum(tally.values()):,} answers to {_named(block, names)}, so rare that "
-        "it could be the lowest answer or a code for no answer. Say which: --missing 0 if the scale runs "
-        f"from 1 to {max(tally):g}, or --scale 0:{max(tally):g} if 0 is an answer."
-    )
+    return f"The worded answers to {block.span(names)} were coded as {coding}."
 
 
 def changed_cells(names: Names) -> list[tuple[str, str, str, int, str]]:

@@ -11,6 +11,20 @@ import numpy as np
 from psyloom.readers.answers import Answers
 from psyloom.readers.cells import folded
 from psyloom.readers.codes import MOST_CATEGORIES, is_rating
+from psyloom.readers.vocabulary import (
+    ATTENTION_NAME,
+    ATTENTION_WORDING,
+    DATE,
+    DEMOGRAPHIC,
+    DEMOGRAPHIC_QUESTION,
+    IDENTIFIER,
+    INSTRUCTION,
+    METADATA,
+    QUALIFIER,
+    TIMING,
+    TOTAL,
+    WAVE,
+)
 
 
 class Role(StrEnum):
@@ -27,58 +41,8 @@ class Role(StrEnum):
     TEXT = "free text or unordered categories"
     EMPTY = "empty"
     CONSTANT = "the same for everyone"
+    COPY = "a reversed copy of an item"
     MEASURE = "a count, total or measure, not a rating"
-
-
-def _words(text: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{'|'.join(text.split())})\b")
-
-
-_METADATA = re.compile(
-    r"status|ip ?address|progress|finished|recipient .*|external (data )?reference|location (lat|long)itude"
-    r"|distribution channel|user language|q (recaptcha|relevant|ballot|total duration).*|collector id"
-    r"|redcap .*|last ?page|start ?language|seed|consent.*"
-    r"|.* complete|submit ?date|source|browser|screen ?size"
-)
-_IDENTIFIER = re.compile(
-    r"(?:(?:response|respondent|participant|subject|record|person|user|case|prolific|worker|vp|sub) ?)?"
-    r"(?:id|pid|code|number|no|nr)|participant|respondent|subject|case|lfdn|vpn?|codice|codigo|unnamed 0"
-)
-_TIMING = _words("time timer timing rt latency elapsed? duration seconds ms click submit dauer tiempo tempo")
-_DEMOGRAPHIC = _words(
-    """age sex gender female male edu educ education degree race ethnicity ethnic ethnoracial nationality
-    country region state city urban income ses employ employed employment occupation marital married religion
-    orientation language engnat native handedness children family.?size household group condition cond arm
-    wave cohort site school grade semester year alter geschlecht bildung schulabschluss beruf familienstand
-    einkommen land gruppe edad sexo genero educacion estudios escolaridad ecivil ocupacion pais ingresos grupo
-    eta sesso genere istruzione scolarita professione reddito regione gruppo"""
-)
-_QUALIFIER = _words(
-    """level status years? yrs cat category band range bracket size type identity code coded binary highest of
-    birth first sexual political parents? mother father study current"""
-)
-_DEMOGRAPHIC_QUESTION = re.compile(
-    r"\b(?:what is|whats|indicate|select|enter|specify|state|describes?) your (?:\w+ ){0,2}"
-    r"(?:age|sex|gender|education|race|ethnicity|income|nationality|marital|employment|occupation|religion)\b"
-    r"|how old are you|years old are you|which gender|(?:highest|your) (?:level of education|education level)"
-    r"|wie alt (?:sind sie|bist du)|(?:ihr|dein|welchem|welches) geschlecht|hochste\w* \w*abschluss"
-    r"|cuantos anos tienes?|cual es [st]u (?:edad|sexo|genero)|nivel de estudios|estado civil"
-    r"|quanti anni hai?|qual e (?:il [st]uo|la [st]ua) (?:eta|sesso|genere)|titolo di studio|stato civile"
-)
-_TOTAL = _words(
-    "total tot sum score mean avg average index summe gesamt mittelwert suma puntaje totale punteggio"
-)
-_ATTENTION_NAME = _words("att attn attention attcheck check catch imc bogus trap ac kontrolle aufmerksamkeit")
-_ATTENTION_WORDING = re.compile(
-    r"attention check|(?:if|that|show|ensure|sure) (?:you are|youre) (?:still )?(?:paying attention|reading)"
-    r"|^(?:\w+ ){0,8}please (?:select|choose|tick|mark|click|answer) "
-    r"(?:\w+ ){1,4}(?:for|to|on) this (?:item|question|one)"
-    r"|^(?:please )?(?:select|choose|tick|mark) (?:\w+ ){0,3}(?:agree|disagree|never|always|\d)(?: \w+){0,4}$"
-    r"|aufmerksamkeits(?:test|check|prufung)|kontrollfrage|bitte (?:wahlen|kreuzen) sie hier"
-    r"|pregunta de control|control de atencion|si esta prestando atencion"
-    r"|domanda di controllo|controllo (?:di |dell ?)attenzione|se stai prestando attenzione"
-)
-_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d|\d{1,2}[ -][A-Za-z]{3,9}[ -]\d{2,4}")
 
 
 def name_words(name: str) -> str:
@@ -95,12 +59,20 @@ def is_sentence(name: str) -> bool:
 
 def family(name: str) -> str | None:
     """What numbered names share: Q1 and Q17 give 'q'. None for a name without a number."""
-    match = None if is_sentence(name) else re.match(r"(\D*)\d", name)
+    is_unnamed = re.fullmatch(r"col\d+", name)  # psyloom's name for a column without a header
+    match = None if is_sentence(name) or is_unnamed else re.match(r"(\D*)\d", name)
     return match and folded(match[1]).replace("qid", "q")
 
 
+def wave(name: str) -> str | None:
+    """The occasion in a name such as pss1_pre or T2_pss1. A bare T2 is the second item."""
+    words = "" if is_sentence(name) else name_words(name)
+    match = WAVE.search(words)
+    return match[0] if match and WAVE.sub("", words, count=1).strip() else None
+
+
 def is_identifier(name: str) -> bool:
-    return bool(_IDENTIFIER.fullmatch(name_words(name)))
+    return bool(IDENTIFIER.fullmatch(name_words(name)))
 
 
 def assign_roles(columns: Sequence[Answers]) -> dict[Answers, Role]:
@@ -112,12 +84,14 @@ def assign_roles(columns: Sequence[Answers]) -> dict[Answers, Role]:
     for pattern, siblings in patterns.items():
         is_series = len(siblings) >= 3 and "#" in pattern
         are_positions = is_series and _are_positions(siblings)
+        is_in_a_row = is_series and siblings[-1].position - siblings[0].position < 2 * len(siblings)
         # Q1E beside Q1A and Q1I: a further number recorded for each item.
         has_twin = is_series and any(other != pattern and other[:-1] == pattern[:-1] for other in patterns)
         for column in siblings:
-            role = Role.POSITION if are_positions else _role(column, is_series)
+            role = Role.POSITION if are_positions else _role(column, is_series, is_in_a_row)
             if role:
                 roles[column] = Role.TIMING if role == Role.MEASURE and has_twin else role
+    roles |= dict.fromkeys(_reversed_copies(columns), Role.COPY)
     # Among ratings of "health", "income" and "school", on one scale, none is a background question.
     scales = [
         set(column.tally()) if roles.get(column) in (None, Role.DEMOGRAPHIC) else set() for column in columns
@@ -131,21 +105,21 @@ def assign_roles(columns: Sequence[Answers]) -> dict[Answers, Role]:
     return roles
 
 
-def _role(column: Answers, is_series: bool) -> Role | None:
+def _role(column: Answers, is_series: bool, is_in_a_row: bool) -> Role | None:
     """In a numbered series such as score1, score2, score3, the name says nothing about the role."""
     name = "" if is_series else name_words(column.name.partition(" (")[0])
     is_short = not is_sentence(column.name) or len(name.split()) <= 3
     tally = column.tally()
-    if _METADATA.fullmatch(name):
+    if METADATA.fullmatch(name):
         return Role.METADATA
     if name and is_identifier(column.name):
         return Role.IDENTIFIER
-    if _is_attention_check(column):
+    if _is_attention_check(column, trust_name=not is_in_a_row):
         return Role.ATTENTION
     if is_background_question("" if is_series else column.name, column.wording):
         return Role.DEMOGRAPHIC
     if len(column.values) and all(
-        _DATE.match(str(value)) for value in column.values[:20] if str(value).strip()
+        DATE.match(str(value)) for value in column.values[:20] if str(value).strip()
     ):
         return Role.DATE if str(column.values[0]).strip() else Role.EMPTY
     labels = {folded(label) for label in column.labels.values()}
@@ -153,10 +127,11 @@ def _role(column: Answers, is_series: bool) -> Role | None:
         return Role.TEXT
     if not tally and not labels:
         return Role.EMPTY
-    if not is_sentence(column.name) and _TOTAL.search(name):
+    if not is_sentence(column.name) and TOTAL.search(name):
         return Role.TOTAL
-    if not is_rating(tally):
-        return Role.TIMING if is_short and _TIMING.search(name_words(column.name)) else Role.MEASURE
+    fractions = sum(count for number, count in tally.items() if number % 1)
+    if not is_rating(tally) or (not is_series and len(tally) > 7 and fractions > 0.2 * sum(tally.values())):
+        return Role.TIMING if is_short and TIMING.search(name_words(column.name)) else Role.MEASURE
     if re.search(r"\b(?:click count|first click|last click|page submit)\b", name_words(column.name)):
         return Role.TIMING
     if re.search(r"_DO(?:_|$)", column.name):  # Qualtrics' display order
@@ -170,22 +145,39 @@ def is_background_question(name: str, wording: str) -> bool:
         word for word in name.split() if not word.isdecimal() and word not in ("your", "demo", "dem", "t")
     ]
     # "age_group" and "marital_status" are background, but "group_support" is not.
-    by_name = any(map(_DEMOGRAPHIC.fullmatch, words)) and all(
-        _DEMOGRAPHIC.fullmatch(word) or _QUALIFIER.fullmatch(word) for word in words
+    by_name = any(map(DEMOGRAPHIC.fullmatch, words)) and all(
+        DEMOGRAPHIC.fullmatch(word) or QUALIFIER.fullmatch(word) for word in words
     )
     label = folded(wording[:1_000])
-    return by_name or bool(_DEMOGRAPHIC.fullmatch(label) or _DEMOGRAPHIC_QUESTION.search(label))
+    return by_name or bool(DEMOGRAPHIC.fullmatch(label) or DEMOGRAPHIC_QUESTION.search(label))
 
 
-def _is_attention_check(column: Answers) -> bool:
+def _is_attention_check(column: Answers, *, trust_name: bool) -> bool:
     """Nearly everyone gives one answer to a check, which tells "att_1" from an item on attitudes."""
     own_words = folded(re.split(r" - |\[", column.wording)[-1])[:300]
     if not len(column.counts) or column.counts.max() < 0.5 * column.counts.sum():
         return "attention check" in own_words
-    by_name = not is_sentence(column.name) and _ATTENTION_NAME.search(name_words(column.name))
+    by_name = trust_name and not is_sentence(column.name) and ATTENTION_NAME.search(name_words(column.name))
+    is_suspect = by_name or INSTRUCTION.search(re.split(r" - |\[", column.wording)[-1][:300])
     return bool(
-        _ATTENTION_WORDING.search(own_words) or (by_name and column.counts.max() > 0.8 * column.counts.sum())
+        ATTENTION_WORDING.search(own_words)
+        or (is_suspect and column.counts.max() > 0.8 * column.counts.sum())
     )
+
+
+def _reversed_copies(columns: Sequence[Answers]) -> list[Answers]:
+    """rse2_r beside rse2, if it holds the same answers turned round."""
+    by_name = {column.name.casefold(): column for column in columns}
+    copies = []
+    for column in columns:
+        original = by_name.get(
+            re.sub(r"[._ ]?(?:r|rev|reversed?|rec|recoded?|inv)$", "", column.name.casefold())
+        )
+        if original is not None and original is not column:
+            sums = column.by_row() + original.by_row()
+            sums = sums[~np.isnan(sums)]
+            copies += [column] * bool(len(sums) and (sums == np.median(sums)).mean() > 0.9)
+    return copies
 
 
 def _are_positions(siblings: list[Answers]) -> bool:

@@ -10,19 +10,18 @@ import numpy as np
 import pandas as pd
 
 from psyloom.errors import DataError, SettingError
-from psyloom.prose import counted, listed, percent, shortened
+from psyloom.prose import counted, listed, shortened
 from psyloom.readers.answers import Answers
-from psyloom.readers.cells import is_blank
 from psyloom.readers.choosing import choose_items
 from psyloom.readers.contents import Contents, look_over, wording_of
 from psyloom.readers.files import FilePath
 from psyloom.readers.item_files import ItemSource
 from psyloom.readers.recoding import changed_cells, recode
-from psyloom.readers.roles import is_identifier, is_sentence
+from psyloom.readers.respondents import as_labels, group_labels, repeated_id_note, straight_line_note
+from psyloom.readers.roles import is_sentence
 from psyloom.readers.selection import find_column
 
 _LONGEST_NAME = 24
-_FEWEST_FOR_STRAIGHT_LINE = 5
 
 
 @dataclass(frozen=True)
@@ -117,8 +116,16 @@ def build_survey(
             f"{counted(dropped, 'respondent')} answered no item and {'was' if dropped == 1 else 'were'} "
             "left out."
         )
-    notes += _straight_line_note(values, answered)
-    notes += _repeated_id_note(contents, id_at, kept)
+    notes += straight_line_note(values, answered)
+    notes += repeated_id_note(contents, id_at, kept)
+
+    if repeated := [
+        name for name, text in zip(names.values(), texts, strict=True) if text and texts.count(text) > 1
+    ]:
+        notes.append(
+            f"{listed(repeated)} have the same wording as another item. If their labels were cut short, as "
+            "Stata does at 80 characters, give the whole wording with --items."
+        )
 
     entries = [contents.entries.get(column) for column in chosen]
     described = pd.DataFrame(
@@ -139,10 +146,8 @@ def build_survey(
         items=described,
         excluded=pd.DataFrame(excluded, columns=["column", "position", "reason"]),
         recoded=recoded,
-        ids=(contents.places if id_at is None else _as_labels(contents.columns[id_at], frame.index, {}))[
-            kept
-        ],
-        groups=None if group_at is None else _group_labels(contents.columns[group_at], frame.index)[kept],
+        ids=(contents.places if id_at is None else as_labels(contents.columns[id_at], frame.index, {}))[kept],
+        groups=None if group_at is None else group_labels(contents.columns[group_at], frame.index)[kept],
         source=contents.table.source,
         settings=contents.settings | {"columns": wanted, "scale": scale, "id": id_column, "group": group},
         notes=tuple(notes),
@@ -164,6 +169,7 @@ def _item_names(columns: list[Answers], texts: list[str]) -> dict[Answers, str]:
                 f"rename the copy, or choose one with --columns, where they are {positions}."
             )
     too_long = any(is_sentence(column.name) and len(column.name) > _LONGEST_NAME for column in columns)
+    too_long |= any(column.name == f"col{column.position}" for column in columns)
     return {
         column: f"col{column.position}"
         if uses[column.name] > 1 or (too_long and " " in column.name)
@@ -181,64 +187,3 @@ def _missing_notes(recoded: pd.DataFrame) -> list[str]:
             f"{listed((shortened(value, 40) for value in rows['value'].unique()), most=5)} ({reason})."
         )
     return notes
-
-
-def _straight_line_note(values: np.ndarray, answered: np.ndarray) -> list[str]:
-    if not values.size:
-        return []
-    same = np.fmin.reduce(values, axis=1) == np.fmax.reduce(values, axis=1)
-    count = int((same & (answered >= _FEWEST_FOR_STRAIGHT_LINE)).sum())
-    if not count:
-        return []
-    share = percent(count / (answered > 0).sum())
-    return [f"{counted(count, 'respondent')} ({share}) gave the same answer to every item. They were kept."]
-
-
-def _repeated_id_note(contents: Contents, id_at: int | None, kept: np.ndarray) -> list[str]:
-    """A column is taken for an ID by its name, if most of its values are distinct."""
-    candidates = [contents.columns[id_at]] if id_at is not None else contents.columns
-    notes = []
-    for column in candidates:
-        is_named_so = is_identifier(column.name) or any(
-            word in ("code", "codice", "código", "id")
-            for word in column.wording.lower().replace("?", " ").split()
-        )
-        if id_at is None and not (is_named_so and len(column.values) > 0.5 * len(kept)):
-            continue
-        ids = _as_labels(column, pd.RangeIndex(len(kept)), {})[kept].dropna()
-        if repeats := int(ids.duplicated().sum()):
-            notes.append(
-                f"{counted(repeats, 'row')} repeat{'s' if repeats == 1 else ''} an earlier ID in "
-                f"{shortened(column.name, 40)!r}. All rows were kept: remove any that are not different "
-                "people."
-            )
-    return notes
-
-
-def _as_labels(column: Answers, index: pd.Index, replacements: dict[int, str | None]) -> pd.Series:
-    labels = [
-        replacements.get(place, None if is_blank(value) else _label(value))
-        for place, value in enumerate(column.values)
-    ]
-    cells = np.array([*labels, None], dtype=object)[column.cells]
-    return pd.Series(cells, index=index, name=shortened(column.name, 60), dtype="str")
-
-
-def _label(value: object) -> str:
-    return (
-        str(int(value)) if isinstance(value, float) and value.is_integer() else " ".join(str(value).split())
-    )
-
-
-def _group_labels(column: Answers, index: pd.Index) -> pd.Series:
-    """With value labels in place of codes, and "Male" and "male" as one group."""
-    spellings: dict[str, str] = {}
-    replacements: dict[int, str | None] = dict.fromkeys(column.removed)
-    for place in np.argsort(-column.counts, kind="stable").tolist():
-        value = column.values[place]
-        if place not in column.removed and not is_blank(value):
-            label = _label(value)
-            if not column.scale and not np.isnan(number := float(column.numbers[place])):
-                label = column.declared.value_labels.get(number, label)
-            replacements[place] = spellings.setdefault(label.casefold(), label)
-    return _as_labels(column, index, replacements)

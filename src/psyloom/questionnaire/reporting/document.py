@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING
 
 from psyloom.prose import listed, percent
 from psyloom.questionnaire.reporting.columns import ITEM, P_ADJUSTED, PAIR, P, decimal, factor, flag, share
-from psyloom.questionnaire.reporting.factor_sections import efa_section, factors_section, network_section
+from psyloom.questionnaire.reporting.efa_section import efa_section
+from psyloom.questionnaire.reporting.factors_section import factors_section
 from psyloom.questionnaire.reporting.methods import methods
+from psyloom.questionnaire.reporting.network_section import network_section
 from psyloom.questionnaire.reporting.plain_words import findings
 from psyloom.questionnaire.reporting.references import cited_in
 from psyloom.questionnaire.reporting.word_sections import (
