@@ -19,6 +19,14 @@ def data_folder():
     return folder
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _keep_pipelines_loaded():
+    """The product lets go of a pipeline after each use, which would cost each test two seconds."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("psyloom.language.pipelines._IN_USE", {})
+        yield
+
+
 @pytest.fixture(scope="session")
 def demo():
     return simulate()

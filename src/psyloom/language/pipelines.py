@@ -1,9 +1,9 @@
 """Load a spaCy pipeline: a folder that the user names, an installed one, or one from the cache."""
 
-from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 from psyloom.downloads import cached_model, fetch_model
 from psyloom.errors import ModelUnavailableError
@@ -11,6 +11,10 @@ from psyloom.progress import Progress, silent
 
 if TYPE_CHECKING:
     from spacy.language import Language as Pipeline
+
+
+# A pipeline takes 250 MB, so it is kept only for as long as a caller holds on to it.
+_IN_USE: "WeakValueDictionary[str, Pipeline]" = WeakValueDictionary()
 
 
 def model_status(name: str) -> str:
@@ -27,9 +31,11 @@ def load_pipeline(name: str, *, progress: Progress = silent) -> "Pipeline":
     return _load(str(fetch_model(name, progress=progress)))
 
 
-@lru_cache(maxsize=2)
 def _load(source: str) -> "Pipeline":
     import spacy
+
+    if source in _IN_USE:
+        return _IN_USE[source]
 
     try:
         pipeline = spacy.load(source, exclude=["ner"])
@@ -42,4 +48,5 @@ def _load(source: str) -> "Pipeline":
         raise ModelUnavailableError(
             f"The spaCy pipeline at {source} has no dependency parser. Name one that has with --pipeline."
         )
+    _IN_USE[source] = pipeline
     return pipeline

@@ -1,5 +1,6 @@
 """The words of a questionnaire: their network, its communities, and the items' sentence vectors."""
 
+import gc
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -100,6 +101,7 @@ def analyse_words(
         (ratings, note), source = read_lexicon(lexicon), "the given lexicon"
         notes.append(note)
     network = word_network(texts, language=language, pipeline=pipeline, lexicon=ratings, progress=progress)
+    gc.collect()  # frees the parser before the encoder loads
     notes += network.notes
     if len(wordless := texts.dropna().index.difference(network.mentions["item"], sort=False)):
         notes.append(
