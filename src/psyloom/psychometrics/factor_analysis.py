@@ -5,6 +5,7 @@ from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import linear_sum_assignment
 from scipy.stats import norm
 from threadpoolctl import threadpool_limits
 
@@ -13,7 +14,7 @@ from psyloom.parallel import DEFAULT_SEED
 from psyloom.progress import Progress, silent
 from psyloom.prose import counted, listed, percent
 from psyloom.psychometrics.adequacy import Adequacy, ParallelAnalysis, parallel_analysis, sampling_adequacy
-from psyloom.psychometrics.arrays import Floats
+from psyloom.psychometrics.arrays import Floats, Integers
 from psyloom.psychometrics.correlation import Correlation, Correlator
 from psyloom.psychometrics.extraction import SMALLEST_UNIQUENESS, maximum_likelihood, principal_axes
 from psyloom.psychometrics.factor_errors import MOST_PARAMETERS, StandardErrors, standard_errors
@@ -28,6 +29,7 @@ SIGNIFICANCE = 0.01
 
 _EXTRACTORS = {"ml": maximum_likelihood, "paf": principal_axes}
 _SINGULAR = 1e-8
+_STARTS_IN_A_DRAW = 10
 
 
 @dataclass(frozen=True)
@@ -93,11 +95,11 @@ def efa(
         n_factors = _from_parallel(parallel.n_factors, len(items), notes)
     _refuse_unidentified(n_factors, len(items))
 
-    def solve(correlations: Floats, near: Floats | None) -> tuple[Floats, Floats, Floats]:
+    def extract(correlations: Floats) -> tuple[Floats, Floats]:
         unrotated, uniqueness = _EXTRACTORS[extraction](correlations, n_factors)
         if not (np.abs(unrotated).max(axis=0) > 1e-4).all():
             raise FitError(f"The correlations hold fewer than {n_factors} factors. Lower --n-factors.")
-        return *rotate(unrotated, rotation, near), uniqueness
+        return unrotated, uniqueness
 
     def finish(rotated: Floats, phi: Floats) -> tuple[Floats, Floats]:
         return promax(rotated) if rotation == "promax" else (rotated, phi)
@@ -105,19 +107,25 @@ def efa(
     is_normal_theory = extraction == "ml" and correlator.kind == "pearson"
     errors, source = None, "none"
     with threadpool_limits(limits=1):  # the matrices are small, and threads would only wait for each other
-        rotated, rotated_phi, uniqueness = solve(matrix, None)
+        unrotated, uniqueness = extract(matrix)
+        rotated, rotated_phi = rotate(unrotated, rotation)
         arrangement = _arrangement(*finish(rotated, rotated_phi))
         rotated, rotated_phi = rotated @ arrangement, arrangement.T @ rotated_phi @ arrangement
         pattern, phi = finish(rotated, rotated_phi)
         if is_normal_theory and pattern.size + len(items) <= MOST_PARAMETERS:
             errors, source = standard_errors(rotated, rotated_phi, uniqueness, rotation, n), "information"
 
-    def draw(rng: np.random.Generator) -> tuple[Floats, Floats, Floats]:
+    def draw(rng: np.random.Generator) -> tuple[Floats, Floats, Floats, Integers]:
         correlations = correlator.estimate(rng.integers(n, size=n)).matrix
         if np.linalg.eigvalsh(correlations)[0] < _SINGULAR:
             raise FitError("The correlation matrix was not positive definite.")
-        loadings, loadings_phi, unique = solve(correlations, rotated)
-        return *finish(loadings, loadings_phi), unique
+        extracted, unique = extract(correlations)
+        # Errors describe the minimum next to the sample's. Stability must allow for another minimum winning.
+        best, _ = finish(*rotate(extracted, rotation, random_starts=_STARTS_IN_A_DRAW))
+        _, order = linear_sum_assignment(
+            np.abs(pattern.T @ best) / np.linalg.norm(best, axis=0), maximize=True
+        )
+        return *finish(*rotate(extracted, rotation, rotated)), unique, np.abs(best[:, order]).argmax(axis=1)
 
     assigned, stability = np.abs(pattern).argmax(axis=1), np.full(len(items), np.nan)
     if draws:
@@ -126,8 +134,8 @@ def efa(
         )
         notes += failure_notes(failures, draws, "EFA bootstrap draw")
         if len(fitted) >= max(draws / 2, 2):
-            patterns, phis, uniquenesses = map(np.array, zip(*fitted, strict=True))
-            stability = (np.abs(patterns).argmax(axis=2) == assigned).mean(axis=0)
+            patterns, phis, uniquenesses, placements = map(np.array, zip(*fitted, strict=True))
+            stability = (placements == assigned).mean(axis=0)
             if errors is None:
                 spreads = (part.std(axis=0, ddof=1) for part in (patterns, phis, uniquenesses))
                 errors, source = StandardErrors(*spreads), "bootstrap"

@@ -52,7 +52,9 @@ def is_oblique(rotation: Rotation) -> bool:
     return rotation in ("geomin", "oblimin")
 
 
-def rotate(unrotated: Floats, rotation: Rotation, near: Floats | None = None) -> tuple[Floats, Floats]:
+def rotate(
+    unrotated: Floats, rotation: Rotation, near: Floats | None = None, random_starts: int = RANDOM_STARTS
+) -> tuple[Floats, Floats]:
     """The pattern loadings and factor correlations that minimise the criterion, before any promax step.
 
     The best of many fixed starts is kept, since criteria have local minima. With `near`, the minimum next
@@ -65,7 +67,7 @@ def rotate(unrotated: Floats, rotation: Rotation, near: Floats | None = None) ->
         closest = np.linalg.lstsq(unrotated, near, rcond=None)[0]
         starts = _project((np.linalg.pinv(closest).T if oblique else closest)[None], oblique)
     else:
-        random = np.random.default_rng(0).standard_normal((RANDOM_STARTS, size, size))
+        random = np.random.default_rng(0).standard_normal((random_starts, size, size))
         starts = np.concatenate([np.eye(size)[None], np.linalg.qr(random).Q])
         starts, values, _ = _descend(unrotated, starts, CRITERIA[rotation], oblique, _ROUGH)
         starts = starts[[values.argmin()]]

@@ -28,10 +28,7 @@ def find_keys(
     anxiety and calm, so a whole subscale may be turned round.
     """
     declared, subscales = items["reverse"], items["subscale"].fillna("")
-    # The factor points the way of its largest subscale.
-    keyed = subscales[declared.notna()].value_counts().sort_index()
-    leading = declared[subscales == keyed.idxmax()] if len(keyed) else orientation
-    loadings = keyed_loadings(correlations, leading)
+    loadings = keyed_loadings(correlations, declared if declared.notna().any() else orientation)
     signs, matrix = np.sign(loadings).to_numpy(), correlations.to_numpy()
     with_rest = signs * (matrix @ signs) - 1
     rest_variance = np.maximum(signs @ matrix @ signs - 2 * with_rest - 1, 1e-9)
@@ -40,6 +37,6 @@ def find_keys(
 
     disagrees = (declared != (loadings < 0))[is_clear].dropna().astype(bool)
     shares = disagrees.groupby(subscales).mean()
-    turned = [name for name in shares.index[shares > 0.5] if name and name != keyed.idxmax()]
+    turned = [name for name in shares.index[shares > 0.5] if name and subscales.nunique() > 1]
     keys = (declared ^ subscales.isin(turned)).fillna(found).astype(bool)
     return Keys(keys, loadings, turned, list(items.index[(keys != (loadings < 0)) & is_clear]))

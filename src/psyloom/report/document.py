@@ -70,11 +70,14 @@ def view(
     **options: Any,
 ) -> TableView:
     """Format `table`. A column that it lacks, or that is empty throughout, is left out."""
-    shown = [column for column in columns if column.key in table and not table[column.key].isna().all()]
-    rows = [
-        [_cell(row[column.key], column) for column in shown]
-        for row in table.head(most).astype(object).to_dict("records")
-    ]
+    records = table.head(most).astype(object).to_dict("records")
+    cells = {
+        column: [_cell(record[column.key], column) for record in records]
+        for column in columns
+        if column.key in table
+    }
+    shown = [column for column in cells if any(cells[column])]
+    rows = [list(row) for row in zip(*(cells[column] for column in shown), strict=True)]
     headings, numeric = [column.heading for column in shown], [column.is_number for column in shown]
     return TableView(
         title, source, headings, numeric, rows, rows_left_out=max(len(table) - most, 0), **options

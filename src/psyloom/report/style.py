@@ -16,10 +16,10 @@ PRINT_DPI = 300
 POINTS_PER_INCH = 72
 PAGE_WIDTH = 7.0 * POINTS_PER_INCH
 
-# Okabe and Ito's colours.
+# Mostly Okabe and Ito's colours.
 POSITIVE, NEGATIVE, MIXED, GREEN = "#0072B2", "#C8500A", "#B5579A", "#009E73"
 INK, MUTED, FAINT = "#1d2329", "#5d6873", "#c9cfd5"
-_GROUP_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#8C7A1E", "#6B4C9A")
+_GROUP_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#6B4C9A", "#D55E00", "#8C7A1E", "#56B4E9")
 
 _FONT = "DejaVu Sans"  # ships with matplotlib, so layouts are the same on every machine
 _STYLE = {

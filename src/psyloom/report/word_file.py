@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import docx
+from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
@@ -15,6 +16,8 @@ from docx.shared import Inches, Pt
 from psyloom.report.document import Document, TableView
 
 _PAGE_WIDTH_INCHES, _MOST_COLUMNS = 6.5, 10
+_CHARACTERS_A_LINE, _WRAPPED = 100, 26
+_CELL_STYLES = {"Table cell": 10, "Small table cell": 8}
 _SYMBOLS = {"p", "n", "r", "df", "SE", "H"}  # APA sets these in italics
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -25,6 +28,10 @@ def write_word_file(path: Path, document: Document) -> None:
     file.sections[0].left_margin = file.sections[0].right_margin = Inches(1)
     font = file.styles["Normal"].font
     font.name, font.size = "Times New Roman", Pt(12)
+    for name, size in _CELL_STYLES.items():  # a style reaches empty cells too, and is quicker to write
+        style = file.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+        style.base_style, style.font.size = file.styles["Normal"], Pt(size)
+        style.paragraph_format.space_after = style.paragraph_format.space_before = Pt(1)
     for heading, paragraphs, indent in (
         ("Method", document.methods, 0.5),
         ("References", document.references, -0.5),
@@ -75,12 +82,16 @@ def _add_table(file: Any, table: TableView) -> None:
     """Rules above and below the headings and under the last row, and no others."""
     lines = [table.headings, *table.rows]
     needs = [
-        max(min(max(len(row[at]) for row in table.rows), 45), *map(len, heading.split() or [""])) + 4
+        max(min(max(len(row[at]) for row in table.rows), _WRAPPED), *map(len, heading.split() or [""])) + 4
         for at, heading in enumerate(table.headings)
     ]
+    is_dense = sum(needs) > _CHARACTERS_A_LINE
+    if not is_dense and max(needs) >= _WRAPPED:  # the longest text gets the room that is left
+        needs[needs.index(max(needs))] += _CHARACTERS_A_LINE - sum(needs)
     widths = [Inches(_PAGE_WIDTH_INCHES * need / sum(needs)) for need in needs]
     grid = file.add_table(0, len(widths))
     grid.autofit = False
+    style = file.styles[list(_CELL_STYLES)[is_dense]].style_id
     for column, width in zip(grid.columns, widths, strict=True):
         column.width = width
     for place, line in enumerate(lines):
@@ -89,10 +100,12 @@ def _add_table(file: Any, table: TableView) -> None:
             row._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))  # repeats on each page
         for cell, text, is_number in zip(row.cells, line, table.numeric, strict=True):
             paragraph = cell.paragraphs[0]
+            paragraph._p.style = style
             run = paragraph.add_run(_NOT_XML.sub("", text))
-            run.font.size, run.italic = Pt(10 if sum(needs) < 110 else 8), not place and text in _SYMBOLS
-            paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if is_number else WD_ALIGN_PARAGRAPH.LEFT
-            paragraph.paragraph_format.space_after = paragraph.paragraph_format.space_before = Pt(1)
+            if not place and text in _SYMBOLS:
+                run.italic = True
+            if is_number:
+                paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
             if place in (0, len(lines) - 1):
                 _rule(cell, ("bottom",) if place else ("top", "bottom"))
 

@@ -71,7 +71,7 @@ def efa_section(result: "QuestionnaireResult", efa: EFA) -> Section:
                 *(number(name, name, str) for name in wide.columns),
                 share("communality", "Communality"),
                 flag("heywood", "Heywood"),
-            ][: None if efa.items["heywood"].any() else -1],
+            ],
             most=1_000,
             note=f"{efa.rotation.capitalize()} rotation. " * (efa.n_factors > 1)
             + "* p < .01." * (efa.errors != "none"),

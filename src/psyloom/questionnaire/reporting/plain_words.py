@@ -85,7 +85,7 @@ def _stability(result: "QuestionnaireResult") -> str:
         others = shares.drop(result.ega.n_factors, errors="ignore")
         text += f", and {percent(others.max())} gave {others.idxmax()}. " if others.max() >= 0.1 else ". "
     unstable = stability[stability < STABLE]
-    shown = unstable if len(unstable) else stability[stability < 1].head(2)
+    shown = unstable if len(unstable) else stability[stability < 0.99].head(2)
     named = listed((f"{item} ({coefficient(share)})" for item, share in shown.items()), most=5)
     if len(unstable):
         return text + (
@@ -95,7 +95,7 @@ def _stability(result: "QuestionnaireResult") -> str:
     return text + (
         f"Every item is stable, the least so {named}."
         if len(shown)
-        else "Every item stayed in its factor in every draw."
+        else "Every item stayed in its factor in at least 99% of the draws."
     )
 
 
