@@ -94,6 +94,7 @@ def two_halves(responses):
         (lambda frame: frame.assign(Q3=np.inf), "Q3 are infinite"),
         (two_halves, "Q1 and Q2 have 20 joint answers"),
         (lambda frame: frame.corr(), "correlation matrix"),
+        (lambda frame: frame.cov(), "covariance matrix"),
         (lambda frame: frame.corr().where(np.tri(15, dtype=bool)), "correlation matrix"),
         (lambda frame: frame.iloc[:, :2], "at least 3 items"),
         (lambda frame: frame.head(12), "only 12 respondents"),

@@ -160,3 +160,12 @@ def test_limits_apply_to_the_unpacked_size_and_to_rows(tmp_path, monkeypatch):
 def test_lexicons_are_rescaled(tmp_path, content):
     (tmp_path / "lexicon.txt").write_text(content)
     assert read_lexicon(tmp_path / "lexicon.txt")[0] == {"joy": 1, "null": 0, "war": -0.5}
+
+
+def test_rows_with_no_cell_filled_are_counted(tmp_path):
+    _, items = survey_frame()
+    items.iloc[[5, 9]] = np.nan
+    items.to_csv(tmp_path / "data.csv", index=False)
+    survey = read_survey(tmp_path / "data.csv")
+    assert len(survey.responses) == 58
+    assert survey.notes[0].startswith("2 empty rows")

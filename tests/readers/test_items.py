@@ -244,3 +244,8 @@ def test_a_data_dictionary_gives_codes_and_does_not_make_items_of_everything():
     survey = read_survey(frame, dictionary)
     assert survey.items["text"].tolist() == [f"About Q{number} here" for number in range(1, 7)]
     assert survey.n_missing == (block("Q") == 2).sum(axis=None)
+
+
+def test_a_listed_item_is_kept_whatever_its_name():
+    frame = block("Q").rename(columns={"Q1": "income", "Q6": "mean"})
+    assert list(read_survey(frame, dict.fromkeys(frame, "I am content.")).responses) == list(frame)

@@ -78,9 +78,8 @@ def name_factors(
     mostly = shares[shares > 0.5].reset_index(level=1).iloc[:, 0].dropna().astype("str")
     table["name"] = table["suggested_name"]
     for factor, subscale in mostly.items():
-        detail = table.at[factor, "suggested_name"]
-        is_shared = (
-            (mostly == subscale).sum() > 1 and pd.notna(detail) and detail.casefold() != subscale.casefold()
-        )
-        table.at[factor, "name"] = f"{subscale}: {detail}" if is_shared else subscale
+        details = table.loc[factor, ["suggested_name", "top_words"]].dropna()
+        details = details[details.str.casefold() != subscale.casefold()]
+        is_shared = (mostly == subscale).sum() > 1 and not details.empty
+        table.at[factor, "name"] = f"{subscale}: {details.iloc[0]}" if is_shared else subscale
     return table

@@ -97,7 +97,9 @@ class QuestionnaireResult:
 
     def save(self, out: FilePath, *, progress: Progress = silent) -> Path:
         """Write the report, figures and tables into the folder `out`, and return the report's path."""
-        settings = self.survey.settings | asdict(self.settings)
+        settings = (
+            self.survey.settings | asdict(self.settings) | {"files": [path.name for path in self.inputs]}
+        )
         return publish(out, build_document(self), self, self.graphs, settings, progress)
 
     def __repr__(self) -> str:

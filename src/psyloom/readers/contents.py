@@ -104,16 +104,22 @@ def look_over(
     columns = read_answers(table.frame, declared, codes, orders)
     roles = assign_roles(columns)
     entries = {columns[place]: entry for place, entry in sorted(matched.items())}
-    # A table that also lists IDs or background questions is a data dictionary, not a list of the items.
-    if item_file and any(
-        roles.get(column) in _NEVER_ITEMS and not entry.subscale for column, entry in entries.items()
-    ):
+    if item_file and _is_data_dictionary(entries, roles):
         item_file = replace(item_file, is_exact=False)
     blocks = [block for block in find_blocks(columns, roles) if len(block) >= FEWEST_IN_BLOCK]
     inputs = tuple(Path(source) for source in (responses, items) if isinstance(source, str | Path))
     sources = {"responses": table.source, "items": item_file and item_file.source}
     settings = sources | {"sheet": sheet, "missing": codes, "order": orders}
     return Contents(table, places, columns, roles, blocks, item_file, entries, unmatched, settings, inputs)
+
+
+def _is_data_dictionary(entries: dict[Answers, Entry], roles: dict[Answers, Role]) -> bool:
+    """Whether a table also lists IDs or background questions. On the items' scale, "income" is an item."""
+    scale = {number for column in entries if column not in roles for number in column.tally()}
+    return any(
+        roles.get(column) in _NEVER_ITEMS and not entry.subscale and set(column.tally()) != scale
+        for column, entry in entries.items()
+    )
 
 
 def wording_of(columns: Sequence[Answers]) -> list[str]:

@@ -50,6 +50,8 @@ def table_from_grid(grid: pd.DataFrame, source: str) -> Table:
     if len(body) and any(str(cell).startswith('{"ImportId"') for cell in body.iloc[0]):  # Qualtrics
         body = body.iloc[1:]
 
+    if len(body) and (empty := int(body.index[-1] - body.index[0]) + 1 - len(body)):
+        notes.append(f"{counted(empty, 'empty row')} among the data of {source} {_was(empty)} skipped.")
     not_data = _repeated_headers(body, header) + _footers(body, filled)
     if not_data:
         notes.append(
