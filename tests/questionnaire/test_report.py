@@ -13,6 +13,7 @@ from matplotlib.text import Text
 from planted import answers, factor_correlations
 from scipy.linalg import block_diag
 
+from psyloom.errors import DataError
 from psyloom.questionnaire import analyse, review_wording
 from psyloom.readers import read_survey
 from psyloom.report.style import print_style
@@ -162,3 +163,14 @@ def test_unusual_outcomes_get_a_whole_report(tmp_path, correlations, texts, opti
     assert not re.search(r"\b(nan|NaN)\b|&lt;NA", page)
     assert result.findings[0] in repr(result)
     assert "<li>" in result._repr_html_()
+
+
+def test_plots_show_in_a_notebook_and_an_impossible_one_says_so(demo, demo_result):
+    for plot in (
+        demo_result.plot_correlations,
+        demo_result.plot_item_network,
+        demo_result.plot_semantic_loadings,
+    ):
+        assert plot()._repr_png_().startswith(b"\x89PNG")
+    with pytest.raises(DataError, match="nothing to draw"):
+        analyse(demo[0], bootstrap=0).plot_word_network()

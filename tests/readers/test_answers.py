@@ -231,3 +231,9 @@ def test_no_opinion_in_the_middle_of_the_value_labels_is_the_midpoint(tmp_path):
 def test_a_thin_tail_may_skip_a_category():
     frame = with_cells(7, 2, with_cells(5, 6, CLEAN.clip(upper=4))).astype(float)
     assert_array_equal(read_survey(frame).responses, frame)
+
+
+def test_a_label_that_the_user_orders_is_an_answer():
+    frame = CLEAN.clip(2, 4) - 1
+    labels = frame.replace({1: "No", 2: "Don't know", 3: "Yes"})
+    assert_array_equal(read_survey(labels, order=["No < Don't know < Yes"]).responses, frame)

@@ -218,3 +218,9 @@ def test_case_dropping(reference):
     assert cs[list(expected["cs_coefficient"])].to_dict() == pytest.approx(
         expected["cs_coefficient"], abs=0.08
     )  # one level
+
+
+def test_efa_stability_allows_for_a_rival_rotation(reference):
+    """In bfi, geomin has two near-equal minima, which place the agreeableness items differently."""
+    stability = psy.efa(reference("bfi").responses, n_factors=5, draws=60).items["stability"]
+    assert stability["A2"] < 0.9 < stability["N1"]

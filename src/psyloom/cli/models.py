@@ -17,7 +17,8 @@ def models(context: typer.Context) -> None:
     from psyloom.downloads import cache_folder
     from psyloom.language import list_models
 
-    print(list_models().to_string(index=False, justify="left"))
+    for model in list_models().itertuples():
+        print(f"{model.status:<13}{model.use:<26}{model.model}")
     print(f"\nCache: {cache_folder()} (set PSYLOOM_CACHE to move it)")
     print("`psyloom models fetch` gets what English needs. For others, add names or language codes.")
 

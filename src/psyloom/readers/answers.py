@@ -93,12 +93,13 @@ def read_answers(
     """Read every column, with the user's missing codes and label orders."""
     codes = set(to_numbers(pd.Series(list(missing), dtype=object)).dropna())
     words = {str(entry).strip().casefold() for entry in missing}
+    own_scales = [scale_from_order(order) for order in orders]
+    ordered = {label for scale in own_scales for label in scale.steps}
     columns = [
-        _read_column(position, str(name), cells, about, codes, words)
+        _read_column(position, str(name), cells, about, codes, words, ordered)
         for position, ((name, cells), about) in enumerate(zip(frame.items(), declared, strict=True), 1)
     ]
     worded = [column for column in columns if column.labels]
-    own_scales = [scale_from_order(order) for order in orders]
     fitting = {column: _fitting_scales(column, own_scales) for column in worded}
     # "Not at all" is on several scales. The file's other columns tell which is meant.
     popularity = Counter(scale for scales in fitting.values() for scale in scales)
@@ -109,7 +110,13 @@ def read_answers(
 
 
 def _read_column(
-    position: int, name: str, cells: pd.Series, declared: Declared, codes: set[float], words: set[str]
+    position: int,
+    name: str,
+    cells: pd.Series,
+    declared: Declared,
+    codes: set[float],
+    words: set[str],
+    ordered: set[str],
 ) -> Answers:
     if cells.dtype == object:  # cells may be lists, which cannot be counted as they are
         cells = cells.map(str, na_action="ignore")
@@ -129,7 +136,7 @@ def _read_column(
     for value, label in list(column.labels.items()):
         if label.casefold() in words:
             column.remove([value], "named by --missing")
-        elif is_non_answer(label) or label in added:
+        elif (is_non_answer(label) or label in added) and folded(label) not in ordered:
             column.remove([value], NON_ANSWER)
     if isinstance(cells.dtype, pd.CategoricalDtype) and cells.dtype.ordered and not declared.value_labels:
         _number_labels(column, {folded(label): code for code, label in enumerate(cells.dtype.categories, 1)})
