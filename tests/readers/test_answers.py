@@ -237,3 +237,12 @@ def test_a_label_that_the_user_orders_is_an_answer():
     frame = CLEAN.clip(2, 4) - 1
     labels = frame.replace({1: "No", 2: "Don't know", 3: "Yes"})
     assert_array_equal(read_survey(labels, order=["No < Don't know < Yes"]).responses, frame)
+
+
+def test_items_with_nothing_but_missing_codes_leave_no_respondents():
+    assert read_survey(CLEAN * 0 - 9, columns="Q*", missing=[-9]).responses.empty
+
+
+def test_a_huge_number_beside_a_label_is_a_stray_like_any_other():
+    with pytest.raises(DataError, match="'Never' in row 0"):
+        read_survey(with_cells("Never", 1, with_cells(1e12, 2)))

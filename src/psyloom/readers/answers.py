@@ -229,7 +229,7 @@ def _apply_scale(column: Answers, scale: ResponseScale) -> None:
         middle = max(scale.steps.values()) / 2
         ends = {value: numbers[0] - 1 if step < middle else numbers[-1] + 1 for value, step in steps.items()}
         are_ends = all(abs(step - middle) >= middle - 1 for step in steps.values())
-        is_inner = numbers == list(range(int(numbers[0]), int(numbers[-1]) + 1)) and len(numbers) > 1
+        is_inner = set(np.diff(numbers)) == {1}
         # Beside a 1, a label is a stray word for it, and not a new end of the scale.
         if are_ends and is_inner and numbers[0] >= 2 and len(set(ends.values())) == len(set(steps.values())):
             column.numbers[list(ends)] = list(ends.values())

@@ -60,7 +60,7 @@ def remove_strays(block: Block, names: Names) -> list[str]:
     block.remove(strays, f"off the scale of {min(scale, default=0):g} to {max(scale, default=0):g}")
     top = max(scale, default=0)
     holders = [column for column in block.columns if top in column.tally()]
-    if len(block) < 5 or len(holders) > len(block) / 5 or scale.get(top, 0) > 2 * len(holders):
+    if not holders or len(block) < 5 or len(holders) > len(block) / 5 or scale.get(top, 0) > 2 * len(holders):
         return []
     return [
         f"Only {counted(scale[top], 'answer')} ({listed(names[column] for column in holders)}) reached "
