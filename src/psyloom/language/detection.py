@@ -4,12 +4,17 @@ from collections.abc import Iterable
 from typing import Any
 
 from psyloom.errors import DataError
-from psyloom.language.rules import Language, languages
+from psyloom.language.rules import Language, get_language, languages
 
 # The identifier's names for languages that spaCy names otherwise, or that it often takes for a neighbour.
 _ALIASES = {"no": "nb", "nn": "nb", "bs": "hr"}
 # Lists of single words say little. Another language must be this much likelier than one with own rules.
 _LOG_ODDS_FOR_OTHERS = 15.0
+
+
+def choose_language(name: str | None, texts: Iterable[str]) -> Language:
+    """The named language, or else that of `texts`."""
+    return get_language(name) if name else detect_language(texts)
 
 
 def detect_language(texts: Iterable[str]) -> Language:

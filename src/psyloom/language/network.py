@@ -12,12 +12,12 @@ import Stemmer
 
 from psyloom import limits
 from psyloom.errors import check_at_least
-from psyloom.language.detection import detect_language
+from psyloom.language.detection import choose_language
 from psyloom.language.lexicons import english_synonyms, english_valence
 from psyloom.language.negation import negated_tokens
 from psyloom.language.parsing import is_content, label, parse, pronoun
 from psyloom.language.pipelines import load_pipeline
-from psyloom.language.rules import Language, get_language
+from psyloom.language.rules import Language
 from psyloom.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ def word_network(
     wording = {str(item): str(text) for item, text in pd.Series(texts).dropna().items()}
     for item, text in wording.items():
         limits.check_text(item, text)
-    rules = get_language(language) if language else detect_language(wording.values())
+    rules = choose_language(language, wording.values())
     parser = load_pipeline(pipeline or rules.pipeline, progress=progress)
 
     mentions: list[Mention] = []

@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 from psyloom.errors import check_at_least
+from psyloom.language.detection import choose_language
+from psyloom.language.pipelines import load_pipeline
 from psyloom.parallel import DEFAULT_SEED, seeded_igraph
 from psyloom.progress import Progress, silent
 from psyloom.questionnaire.draft_result import WordingReview
@@ -38,9 +40,12 @@ def review_wording(
     """`items` is an item table or codebook, or the sentences. Its subscales are the intended ones."""
     check_at_least("--seed", seed, 0)
     (table, notes), renaming = read_wording(items), read_names(names)
+    rules = choose_language(language, table["text"])
+    # While it is held here, the word network uses this parser instead of loading its own.
+    parser = load_pipeline(pipeline or rules.pipeline, progress=progress)
     words = analyse_words(
         table["text"],
-        language=language,
+        language=rules.code,
         pipeline=pipeline,
         lexicon=lexicon,
         use_encoder=encoder,
@@ -83,9 +88,7 @@ def review_wording(
         names_table("community", words.louvain.membership, words.communities["name"], renaming),
     ]
     return WordingReview(
-        items=table.assign(factor=membership).join(
-            check_items(table["text"], words.network.language, pipeline)
-        ),
+        items=table.assign(factor=membership).join(check_items(table["text"], rules, parser)),
         scales=scales,
         predicted=predicted,
         words=words,

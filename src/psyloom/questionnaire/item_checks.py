@@ -7,17 +7,17 @@ import pandas as pd
 from psyloom.language import Language
 from psyloom.language.negation import conjuncts, negators
 from psyloom.language.parsing import is_content, lemma, parse
-from psyloom.language.pipelines import load_pipeline
 
 if TYPE_CHECKING:
+    from spacy.language import Language as Pipeline
     from spacy.tokens import Doc
 
 MOST_WORDS = 20
 
 
-def check_items(texts: pd.Series, language: Language, pipeline: str | None) -> pd.DataFrame:
-    """By item: n_words, long, negators, double_barrelled (the joined words) and flags."""
-    docs = parse(texts, language, load_pipeline(pipeline or language.pipeline))
+def check_items(texts: pd.Series, language: Language, parser: "Pipeline") -> pd.DataFrame:
+    """By item: n_words, negators, joined (the words of a double-barrelled item) and flags."""
+    docs = parse(texts, language, parser)
     rows = []
     for text, doc in zip(texts, docs, strict=True):
         cues = tuple(token.lower_ for token in negators(doc, language))

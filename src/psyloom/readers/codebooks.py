@@ -108,7 +108,6 @@ def parse_codebook(text: str) -> Codebook:
             continue
         line = line[:5_000] if "=" in line else line
         pairs = list(_CODE_AND_LABEL.finditer(line))
-        found = _statement(number, {float(pair[1]): pair[2].strip(" ,;.") for pair in pairs}, line)
         named = _NAMED_LINE.fullmatch(line)
         name, wording = (named[1] or named[3], named[2] or named[4]) if named else ("", "")
         is_prose = folded(name) in (
@@ -121,9 +120,11 @@ def parse_codebook(text: str) -> Codebook:
             "codes",
             "values",
         )
-        if named and not is_prose and not re.match(r"-?\d+\s*=", line):
-            # Only codes spelt out with "=" count here: "I feel that something is missing" is an item.
-            found = _statement(number, {float(pair[1]): pair[2].strip(" ,;.") for pair in pairs}, "")
+        is_item = named and not is_prose and not re.match(r"-?\d+\s*=", line)
+        # In an item only codes spelt out with "=" count, or "I feel that something is missing" would.
+        codes = {float(pair[1]): pair[2].strip(" ,;.") for pair in pairs}
+        found = _statement(number, codes, "" if is_item else line)
+        if is_item:
             wording = re.split(r"[,;(\s]*(?<![\w.])-?\d{1,4}\s*=", wording)[0] if len(pairs) > 1 else wording
             missing = tuple((code, code) for code in sorted(found.missing))
             labels = found.value_labels if len(found.value_labels) > 1 else {}

@@ -1,7 +1,9 @@
 """Look over a survey file: its rows, the role of each column, and its blocks of items."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +48,7 @@ class Contents:
     settings: dict[str, Any]
     inputs: tuple[Path, ...]
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return list(self.table.frame.columns)
 
@@ -98,8 +100,8 @@ def look_over(
     if item_file and not matched:
         refuse_unmatched(item_file, unmatched, names, table.source)
     declared = list(table.declared)
-    for place, entry in matched.items():
-        declared[place] = declared[place].overridden_by(_described(entry, item_file, matched, table))
+    for place, described in _described(matched, item_file, table).items():
+        declared[place] = declared[place].overridden_by(described)
 
     columns = read_answers(table.frame, declared, codes, orders)
     roles = assign_roles(columns)
@@ -131,12 +133,19 @@ def wording_of(columns: Sequence[Answers]) -> list[str]:
     return clean_wording(texts, ["" if is_sentence(column.name) else column.name for column in columns])
 
 
-def _described(entry: Entry, item_file: ItemFile | None, matched: dict[int, Entry], table: Table) -> Declared:
+def _described(matched: dict[int, Entry], item_file: ItemFile | None, table: Table) -> dict[int, Declared]:
+    """A codebook's scales are fitted to the answers of each numbered series."""
     if item_file is None or item_file.codebook is None:
-        return entry.declared
-    kin = [place for place, other in matched.items() if family(other.name) == family(entry.name)][:10]
-    cells = pd.Series(pd.unique(table.frame.iloc[:2_000, kin].to_numpy(dtype=object).ravel()), dtype=object)
-    return item_file.codebook.describe(entry, set(to_numbers(cells).dropna()))
+        return {place: entry.declared for place, entry in matched.items()}
+    series = defaultdict(list)
+    for place, entry in matched.items():
+        series[family(entry.name)].append(place)
+    described: dict[int, Declared] = {}
+    for places in series.values():
+        cells = pd.unique(table.frame.iloc[:2_000, places[:10]].to_numpy(dtype=object).ravel())
+        numbers = set(to_numbers(pd.Series(cells, dtype=object)).dropna())
+        described |= {place: item_file.codebook.describe(matched[place], numbers) for place in places}
+    return described
 
 
 def _scale_of(block: Block) -> str:

@@ -35,12 +35,9 @@ def parse_grid(text: str, source: str) -> pd.DataFrame:
     if hint := re.match(r'"?sep=(.)"?(?=[\r\n])', text, re.IGNORECASE):  # Excel's own line
         separator, text = hint[1], text[hint.end() :]
     else:
-        separator = max(_SEPARATORS, key=lambda candidate: _regularity(_sample(text, candidate, source)))
-        if (
-            _regularity(_sample(text, separator, source))[0]
-            < 0.5
-            < _regularity(_sample(text, " ", source))[0]
-        ):
+        regularity = {candidate: _regularity(_sample(text, candidate, source)) for candidate in _SEPARATORS}
+        separator = max(regularity, key=regularity.__getitem__)
+        if regularity[separator][0] < 0.5 < _regularity(_sample(text, " ", source))[0]:
             separator = " "
     sample = _sample(text, separator, source)
     if not sample:

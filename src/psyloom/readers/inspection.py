@@ -59,7 +59,7 @@ def inspect_survey(
     try:
         survey = build_survey(contents, columns=columns, scale=scale)
     except DataError as question:
-        table = _all_items(contents)
+        table = _all_items(contents, blocks["columns"])
         in_blocks = {column for block in contents.blocks for column in block.columns}
         others = [
             (
@@ -102,10 +102,10 @@ def inspect_survey(
     )
 
 
-def _all_items(contents: Contents) -> pd.DataFrame:
+def _all_items(contents: Contents, options: pd.Series) -> pd.DataFrame:
     rows = [
-        (reference(column.position - 1, contents.names), text, None, None, contents.option_for(block))
-        for block in contents.blocks
+        (reference(column.position - 1, contents.names), text, None, None, option)
+        for block, option in zip(contents.blocks, options, strict=True)
         for column, text in zip(block.columns, wording_of(block.columns), strict=True)
     ]
     return pd.DataFrame(rows, columns=["item", "text", "subscale", "reverse", "block"])
