@@ -7,7 +7,8 @@ from typing import Annotated, Literal
 from typer import Argument
 
 from psyloom.cli import options
-from psyloom.cli.terminal import print_summary, progress_display
+from psyloom.cli.terminal import Reportable, run_and_report
+from psyloom.progress import Progress
 
 _SIMULATED = "These data are simulated: the questionnaire is invented, and no real person answered it."
 
@@ -26,12 +27,10 @@ def demo(
     """Run an analysis on built-in simulated data."""
     from psyloom.questionnaire import QuestionnaireResult, WordingReview, analyse, review_wording, simulate
     from psyloom.readers import read_survey
-    from psyloom.report.folder import check_output
 
-    check_output(out)
-    responses, items = simulate(seed=seed)
-    result: QuestionnaireResult | WordingReview
-    with progress_display(quiet) as progress:
+    def run(progress: Progress) -> Reportable:
+        responses, items = simulate(seed=seed)
+        result: QuestionnaireResult | WordingReview
         if analysis == "wording":
             result = review_wording(items, encoder=encoder, seed=seed, progress=progress)
         else:
@@ -44,7 +43,6 @@ def demo(
                 jobs=options.jobs_or_default(jobs),
                 progress=progress,
             )
-        result = replace(result, notes=(_SIMULATED, *result.notes))
-        report = result.save(out, progress=progress)
-    if not quiet:
-        print_summary(result.findings, result.notes, report)
+        return replace(result, notes=(_SIMULATED, *result.notes))
+
+    run_and_report(run, out, (), quiet)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument
 
 from psyloom.cli import options
-from psyloom.cli.terminal import print_list
+from psyloom.cli.terminal import print_list, print_notes
 from psyloom.prose import counted, listed, shortened
 
 if TYPE_CHECKING:
@@ -46,12 +46,11 @@ def inspect(
 
 
 def _show(found: "Inspection") -> None:
+    from psyloom.readers.contents import block_lines
+
     print(f"{found.source}: {counted(found.rows, 'row')}, {counted(len(found.blocks), 'block')} of items")
-    for block in found.blocks.itertuples():
-        print(
-            f"  --columns {block.columns}  ({block.items} items, {block.scale}, "
-            f"{counted(block.people, 'person', 'people')})  {shortened(block.first_item, 50)}".rstrip()
-        )
+    for line in block_lines(found.blocks):
+        print(line)
     if survey := found.survey:
         print(
             f"\nWould analyse {len(survey.items)} items, {len(survey.responses):,} respondents, "
@@ -70,8 +69,6 @@ def _show(found: "Inspection") -> None:
                 for reason, names in by_reason
             ]
         )
-    if found.notes:
-        print("\nNotes")
-        print_list(found.notes)
+    print_notes(found.notes)
     if found.question:
         print(f"\nTo settle before an analysis\n{found.question}")

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from psyloom.cli import options
-from psyloom.cli.terminal import print_summary, progress_display
+from psyloom.cli.terminal import Reportable, run_and_report
+from psyloom.progress import Progress
 
 _Correlation = Literal["auto", "polychoric", "pearson", "spearman"]
 
@@ -67,16 +68,15 @@ def questionnaire(
 ) -> None:
     """Factors, the network of the items' words, and semantic loadings."""
     from psyloom.readers import read_survey
-    from psyloom.report.folder import check_output
 
     reading = options.reading_options(columns, sheet, missing, scale, order)
-    check_output(out, [path for path in (responses, items, names, lexicon) if path])
-    with progress_display(quiet) as progress:
+
+    def run(progress: Progress) -> Reportable:
         progress(f"Reading {responses.name}", 0, 0)
         survey = read_survey(responses, items, id_column=id_column, group=group, **reading)
         from psyloom.questionnaire import analyse  # slow to import, so a bad file is refused first
 
-        result = analyse(
+        return analyse(
             survey,
             names=names,
             lexicon=lexicon,
@@ -100,6 +100,5 @@ def questionnaire(
             encoder=encoder,
             seed=seed,
         )
-        report = result.save(out, progress=progress)
-    if not quiet:
-        print_summary(result.findings, result.notes, report)
+
+    run_and_report(run, out, (responses, items, names, lexicon), quiet)

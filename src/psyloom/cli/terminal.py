@@ -3,11 +3,36 @@
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Protocol
 
 from psyloom.progress import Progress, silent
+
+
+class Reportable(Protocol):
+    @property
+    def findings(self) -> Sequence[str]: ...
+    @property
+    def notes(self) -> Sequence[str]: ...
+    def save(self, out: Path, *, progress: Progress) -> Path: ...
+
+
+def run_and_report(
+    analysis: Callable[[Progress], Reportable], out: Path, inputs: Iterable[Path | None], quiet: bool
+) -> None:
+    """Check that `out` can be written, run the analysis, save it, and print its findings."""
+    from psyloom.report.folder import check_output
+
+    check_output(out, [path for path in inputs if path])
+    with progress_display(quiet) as progress:
+        result = analysis(progress)
+        report = result.save(out, progress=progress)
+    if not quiet:
+        print_list(result.findings)
+        print_notes(result.notes)
+        print(f"\nReport: {report}")
 
 
 @contextmanager
@@ -59,9 +84,7 @@ def print_list(entries: Sequence[str]) -> None:
         )
 
 
-def print_summary(findings: Sequence[str], notes: Sequence[str], report: Path) -> None:
-    print_list(findings)
+def print_notes(notes: Sequence[str]) -> None:
     if notes:
         print("\nNotes")
         print_list(notes)
-    print(f"\nReport: {report}")

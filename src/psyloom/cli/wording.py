@@ -6,7 +6,8 @@ from typing import Annotated
 from typer import Argument
 
 from psyloom.cli import options
-from psyloom.cli.terminal import print_summary, progress_display
+from psyloom.cli.terminal import Reportable, run_and_report
+from psyloom.progress import Progress
 
 
 def wording(
@@ -24,11 +25,9 @@ def wording(
 ) -> None:
     """Review a draft scale before any data exists."""
     from psyloom.questionnaire import review_wording
-    from psyloom.report.folder import check_output
 
-    check_output(out, [path for path in (items, names, lexicon) if path])
-    with progress_display(quiet) as progress:
-        review = review_wording(
+    def run(progress: Progress) -> Reportable:
+        return review_wording(
             items,
             language=language,
             pipeline=pipeline,
@@ -38,6 +37,5 @@ def wording(
             seed=seed,
             progress=progress,
         )
-        report = review.save(out, progress=progress)
-    if not quiet:
-        print_summary(review.findings, review.notes, report)
+
+    run_and_report(run, out, (items, names, lexicon), quiet)

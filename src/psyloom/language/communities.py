@@ -27,8 +27,7 @@ def word_communities(network: WordNetwork, *, runs: int = 1_000, seed: int = DEF
     """One Louvain run depends on luck, so keep the best of `runs` and report their agreement."""
     check_at_least("runs", runs, 1)
     linked = network.words.index[network.words["degree"] > 0]
-    graph = network.graph()
-    graph.delete_vertices(graph.vs.select(_degree=0))
+    graph = network.linked_graph()
     if linked.empty:
         membership = pd.Series(pd.NA, index=network.words.index, name="community", dtype="Int64")
         table = describe_communities(network, membership).assign(stability=np.nan)

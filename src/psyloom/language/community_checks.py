@@ -20,8 +20,7 @@ MOST_LINKS_FOR_BETWEENNESS = 1_500
 
 def compare_community_methods(network: WordNetwork, louvain: pd.Series) -> pd.DataFrame:
     """Modularity, sizes and singletons for five methods. Isolated words are left out of all."""
-    graph = network.graph()
-    graph.delete_vertices(graph.vs.select(_degree=0))
+    graph = network.linked_graph()
     columns = [
         "method",
         "modularity",

@@ -50,6 +50,10 @@ class WordNetwork:
         """Unweighted and undirected, with vertices in the order of `words`."""
         return _graph(self.words.index, self.links)
 
+    def linked_graph(self) -> igraph.Graph:
+        """Without the isolated words, which belong to no community."""
+        return _graph(self.words.index[self.words["degree"] > 0], self.links)
+
 
 def word_network(
     texts: pd.Series | Mapping[str, str],

@@ -113,7 +113,7 @@ def bootstrap_ega(
         allocation=item_allocation(target, basis, items) * keep,
         consistency=structural_consistency(target, basis) * keep,
         frequencies=_frequencies(aligned if summarised else aligned[:0]),
-        edges=_edge_intervals(fit.edges, fitted if summarised else []),
+        edges=_edge_intervals(edges, fitted if summarised else []),
         memberships=pd.DataFrame(aligned, columns=items),
         draws=draws,
         bootstrap_type=bootstrap_type,

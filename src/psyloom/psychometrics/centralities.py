@@ -15,6 +15,8 @@ from psyloom.psychometrics.exploration import EGA
 MEASURES = ("strength", "expected_influence", "closeness", "betweenness", "bridge_strength")
 DROPPED_SHARES = np.linspace(0.05, 0.75, 10)
 """bootnet's levels."""
+FEWEST_CASE_DROPS = 10 * len(DROPPED_SHARES)
+"""The CS coefficient rests on a 95% share at each level, so it needs some draws at each."""
 
 _SIMILAR, _CERTAINTY = 0.7, 0.95
 
@@ -50,7 +52,7 @@ def centrality_stability(
     CS is the largest share dropped up to which 95% of subsamples correlate above .7 with the whole sample.
     A subsample that cannot be fitted counts as dissimilar.
     """
-    check_at_least("draws", draws, 10 * len(DROPPED_SHARES))
+    check_at_least("draws", draws, FEWEST_CASE_DROPS)
     estimator = fit.estimator
     crosses = _crosses_factors((fit.factors if factors is None else factors).reindex(fit.network.index))
     whole = _measure(fit.network.to_numpy(), crosses)

@@ -12,6 +12,7 @@ from psyloom.psychometrics.arrays import Floats, Integers
 from psyloom.psychometrics.correlation import Correlation, Correlator
 from psyloom.psychometrics.dimensions import UNASSIGNED, find_dimensions
 from psyloom.psychometrics.ebic import FALLBACK_GAMMAS, SMALLEST_PENALTY, LassoFit, select_network
+from psyloom.psychometrics.pairs import strongest_pairs
 from psyloom.psychometrics.repair import nearest_correlations, needs_repair
 from psyloom.psychometrics.screening import screen
 from psyloom.psychometrics.tmfg import FEWEST_TMFG_ITEMS, tmfg
@@ -84,12 +85,8 @@ class EGA:
     @property
     def edges(self) -> pd.DataFrame:
         """One row per edge, strongest first."""
-        weights, items = self.network.to_numpy(), self.network.index
-        first, second = np.nonzero(np.triu(weights, 1))
-        edges = pd.DataFrame(
-            {"item_a": items[first], "item_b": items[second], "weight": weights[first, second]}
-        )
-        return edges.sort_values("weight", key=abs, ascending=False, kind="stable", ignore_index=True)
+        weights = self.network.to_numpy()
+        return strongest_pairs(self.network.index, weights, weights != 0, "weight")
 
 
 def ega(

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from psyloom.psychometrics.pairs import strongest_pairs
+
 REDUNDANT_OVERLAP = 0.25
 NOTABLE_OVERLAP = 0.20
 
@@ -23,14 +25,12 @@ def redundant_items(network: pd.DataFrame, *, cutoff: float = REDUNDANT_OVERLAP)
     np.fill_diagonal(overlap, 0.0)
     size = np.abs(overlap)
     remove = items[sorted(_losers(size, cutoff))]
-    first, second = np.nonzero(np.triu(size >= min(cutoff, NOTABLE_OVERLAP), 1))
-    pairs = pd.DataFrame({"item_a": items[first], "item_b": items[second], "overlap": size[first, second]})
+    pairs = strongest_pairs(items, size, size >= min(cutoff, NOTABLE_OVERLAP), "overlap")
     pairs["redundant"] = pairs["overlap"] >= cutoff
     pairs["remove"] = [
         tuple(item for item in (pair.item_a, pair.item_b) if pair.redundant and item in remove)
         for pair in pairs.itertuples()
     ]
-    pairs = pairs.sort_values("overlap", ascending=False, kind="stable", ignore_index=True)
     return Redundancy(pd.DataFrame(overlap, index=items, columns=items), pairs, tuple(remove))
 
 

@@ -1,7 +1,6 @@
 """Run the whole analysis of a questionnaire, step by step."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -10,7 +9,7 @@ from psyloom.errors import DataError, SettingError, check_at_least
 from psyloom.language import get_language
 from psyloom.progress import Progress, silent
 from psyloom.prose import listed
-from psyloom.psychometrics import bootstrap_ega, correlate, ega
+from psyloom.psychometrics import bootstrap_ega, correlate
 from psyloom.psychometrics.ebic import is_compiled
 from psyloom.questionnaire.factor_choice import fit_efa, orientation_of_items, stability_of_items
 from psyloom.questionnaire.factors import Factors, describe_factors
@@ -18,13 +17,13 @@ from psyloom.questionnaire.follow_ups import follow_up
 from psyloom.questionnaire.groups import analyse_groups, fit_groups
 from psyloom.questionnaire.naming import name_factors
 from psyloom.questionnaire.overlap import wording_overlap
-from psyloom.questionnaire.renaming import names_table, read_names
+from psyloom.questionnaire.renaming import names_table, read_names, unmerged_groups
 from psyloom.questionnaire.result import QuestionnaireResult
 from psyloom.questionnaire.settings import Settings
 from psyloom.questionnaire.solutions import compare_solutions, numbered_subscales
 from psyloom.questionnaire.words import Lexicon, Words, analyse_words
 from psyloom.readers import Survey, read_survey
-from psyloom.readers.files import FilePath
+from psyloom.readers.files import FilePath, files_among
 from psyloom.readers.item_files import ItemSource
 from psyloom.readers.item_lists import FEWEST_WORDED_ITEMS
 
@@ -63,9 +62,7 @@ def analyse(
     # All that can refuse the input comes before the bootstraps.
     if not is_compiled():
         progress("Compiling the numerical kernels, once (about 15 seconds)", 0, 0)
-    fit = ega(
-        survey.responses, correlation=settings.correlation, model=settings.network, gamma=settings.gamma
-    )
+    fit = settings.fit_network(survey.responses)
     group_fits = None if survey.groups is None else fit_groups(survey, survey.groups, settings)
     notes = [*survey.notes, *_wording_notes(texts), *fit.notes]
     words = None
@@ -111,10 +108,8 @@ def analyse(
     factors = describe_factors(survey, fit, membership, stability, orientation)
     factors = _with_names(factors, given_names, subscales, words)
     if bootstrap and settings.factors == "ega":
-        unmerged = factors.scales["n_items"] == chosen.value_counts().reindex(factors.scales.index)
-        factors = replace(
-            factors, scales=factors.scales.join(bootstrap.consistency.loc[unmerged.index[unmerged]])
-        )
+        consistency = bootstrap.consistency.loc[unmerged_groups(chosen, membership)]
+        factors = replace(factors, scales=factors.scales.join(consistency))
     follow_ups = follow_up(fit, factors, settings, jobs, progress)
 
     loadings = overlap = groups = None
@@ -156,10 +151,7 @@ def analyse(
         names=pd.concat(to_edit, ignore_index=True),
         settings=settings,
         notes=tuple(notes),
-        inputs=(
-            *survey.inputs,
-            *(Path(source) for source in (names, lexicon) if isinstance(source, str | Path)),
-        ),
+        inputs=survey.inputs + files_among(names, lexicon),
     )
 
 

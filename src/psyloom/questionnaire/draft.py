@@ -11,6 +11,7 @@ from psyloom.language.detection import choose_language
 from psyloom.language.pipelines import load_pipeline
 from psyloom.parallel import DEFAULT_SEED, seeded_igraph
 from psyloom.progress import Progress, silent
+from psyloom.psychometrics.pairs import strongest_pairs
 from psyloom.questionnaire.draft_result import WordingReview
 from psyloom.questionnaire.item_checks import check_items
 from psyloom.questionnaire.loadings import DEALINGS, semantic_loadings
@@ -20,7 +21,7 @@ from psyloom.questionnaire.renaming import names_table, read_names
 from psyloom.questionnaire.solutions import numbered_subscales
 from psyloom.questionnaire.words import Lexicon, analyse_words
 from psyloom.readers import read_wording
-from psyloom.readers.files import FilePath
+from psyloom.readers.files import FilePath, files_among
 from psyloom.readers.item_files import ItemSource
 
 _LOUVAIN_RUNS = 100
@@ -107,7 +108,7 @@ def review_wording(
             "seed": seed,
         },
         notes=(*notes, *words.notes),
-        inputs=tuple(Path(source) for source in (items, names, lexicon) if isinstance(source, str | Path)),
+        inputs=files_among(items, names, lexicon),
     )
 
 
@@ -135,12 +136,5 @@ def predict_structure(vectors: pd.DataFrame, *, seed: int = DEFAULT_SEED) -> pd.
 def _near_duplicates(texts: pd.Series, similarity: pd.DataFrame | None) -> pd.DataFrame | None:
     if similarity is None:
         return None
-    first, second = np.nonzero(np.triu(similarity.to_numpy() >= ALIKE_IN_WORDING, 1))
-    pairs = pd.DataFrame(
-        {
-            "item_a": texts.index[first],
-            "item_b": texts.index[second],
-            "similarity": similarity.to_numpy()[first, second],
-        }
-    )
-    return pairs.sort_values("similarity", ascending=False, kind="stable", ignore_index=True)
+    cosines = similarity.to_numpy()
+    return strongest_pairs(texts.index, cosines, cosines >= ALIKE_IN_WORDING, "similarity")

@@ -13,7 +13,7 @@ from psyloom.progress import Progress, silent
 from psyloom.questionnaire.figures import correlogram, heat_map, word_network
 from psyloom.questionnaire.loadings import SemanticLoadings
 from psyloom.questionnaire.reporting.draft_document import build_draft_document, draft_findings
-from psyloom.questionnaire.tables import summarise_words, with_texts, word_tables
+from psyloom.questionnaire.tables import matrix_table, summarise_words, with_texts, word_tables
 from psyloom.questionnaire.words import Words
 from psyloom.readers.files import FilePath
 from psyloom.report.page import render_summary
@@ -45,7 +45,7 @@ class WordingReview:
         tables |= word_tables(self.words, self.loadings, self.scales["name"])
         if self.similarity is not None and self.near_duplicates is not None:
             tables["predicted_groups"] = self.predicted.rename_axis("group").reset_index()
-            tables["similarity"] = self.similarity.rename_axis("item").reset_index(allow_duplicates=True)
+            tables["similarity"] = matrix_table(self.similarity)
             tables["near_duplicates"] = with_texts(self.near_duplicates, texts)
         if self.misplaced is not None:
             tables["wording_misplaced"] = self.misplaced.join(texts, on="item")

@@ -6,6 +6,7 @@ from psyloom.errors import DataError, FitError
 from psyloom.progress import Progress
 from psyloom.prose import listed
 from psyloom.psychometrics import EFA, BootstrapEGA, efa
+from psyloom.questionnaire.renaming import unmerged_groups
 from psyloom.questionnaire.settings import Settings
 from psyloom.readers import Survey
 
@@ -62,9 +63,7 @@ def stability_of_items(
 ) -> pd.Series | None:
     """Declared subscales are not estimated, so they have none."""
     if settings.factors == "efa" and factor_model:
-        unmerged = membership.map(membership.value_counts()) == factor_model.factors.map(
-            factor_model.factors.value_counts()
-        )
+        unmerged = membership.isin(unmerged_groups(factor_model.factors, membership))
         return factor_model.items["stability"].where(unmerged)
     if settings.factors != "ega" or not bootstrap:
         return None

@@ -15,12 +15,10 @@ from psyloom.psychometrics import (
     network_loadings,
     redundant_items,
 )
+from psyloom.psychometrics.centralities import FEWEST_CASE_DROPS
 from psyloom.psychometrics.ebic import select_network
 from psyloom.questionnaire.factors import Factors
 from psyloom.questionnaire.settings import Settings
-
-# The CS coefficient rests on a 95% share at each of ten levels, so it needs some draws at each.
-_FEWEST_CASE_DROPS = 100
 
 
 @dataclass(frozen=True)
@@ -58,7 +56,7 @@ def follow_up(
     redundancy = redundant_items(partial)
     stability = None
     if settings.bootstrap:
-        draws = max(settings.bootstrap, _FEWEST_CASE_DROPS)
+        draws = max(settings.bootstrap, FEWEST_CASE_DROPS)
         stability = centrality_stability(
             fit, membership, draws=draws, seed=settings.seed, jobs=jobs, progress=progress
         )

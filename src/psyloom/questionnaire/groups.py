@@ -7,7 +7,7 @@ import pandas as pd
 from psyloom.errors import DataError, FitError
 from psyloom.progress import Progress
 from psyloom.prose import counted, listed, shortened
-from psyloom.psychometrics import EGA, GroupComparison, compare_groups, ega
+from psyloom.psychometrics import EGA, GroupComparison, compare_groups
 from psyloom.psychometrics.screening import FEWEST_ANSWERS
 from psyloom.questionnaire.loadings import SemanticLoadings
 from psyloom.questionnaire.settings import Settings
@@ -76,9 +76,7 @@ def fit_groups(survey: Survey, labels: pd.Series, settings: Settings) -> tuple[d
     for label in large_enough.index:
         answers = survey.responses[(labels == label).to_numpy()]
         try:
-            fits[label] = ega(
-                answers, correlation=settings.correlation, model=settings.network, gamma=settings.gamma
-            )
+            fits[label] = settings.fit_network(answers)
             notes += [f"Group {label}: {note}" for note in fits[label].notes]
         except (DataError, FitError) as reason:
             notes.append(f"Group {label} (n = {len(answers):,}) cannot be fitted, and is left out. {reason}")
@@ -137,8 +135,7 @@ def _numbered_like(factors: pd.Series, earlier: list[pd.Series]) -> pd.Series:
         pd.concat([factors] * len(earlier), ignore_index=True),
         pd.concat(earlier, ignore_index=True),
     )
-    both = own.notna() & target.notna()
-    numbers = match_labels(own[both], target[both]).to_dict() if both.any() else {}
+    numbers = match_labels(own, target).to_dict()
     unmatched = [factor for factor in factors.dropna().unique() if factor not in numbers]
     first_free = int(target.fillna(0).max()) + 1
     return factors.map(

@@ -46,6 +46,12 @@ class Renaming:
         return merged, rows[rows["number"] == kept].set_index("number")["name"].astype("str")
 
 
+def unmerged_groups(before: pd.Series, after: pd.Series) -> list[int]:
+    """The groups that took in no other, and so keep what was estimated for them."""
+    sizes = before.value_counts()
+    return [group for group, size in after.value_counts().items() if size == sizes[group]]
+
+
 def read_names(names: FilePath | pd.DataFrame | None) -> Renaming:
     """A table with the columns kind, number and name, as `tables/names.csv` has them."""
     if names is None:

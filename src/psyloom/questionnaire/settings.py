@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+import pandas as pd
+
 from psyloom.errors import check_at_least, check_choice
 from psyloom.parallel import DEFAULT_SEED
-from psyloom.psychometrics import BootstrapType, Correlation, Extraction, Model, Rotation
+from psyloom.psychometrics import EGA, BootstrapType, Correlation, Extraction, Model, Rotation, ega
 from psyloom.questionnaire.loadings import DEALINGS, Test
 
 FactorMethod = Literal["ega", "efa", "subscales"]
@@ -58,3 +60,7 @@ class Settings:
         for name, minimum in minima.items():
             if getattr(self, name) is not None:
                 check_at_least(f"--{name.replace('_', '-')}", getattr(self, name), minimum)
+
+    def fit_network(self, responses: pd.DataFrame) -> EGA:
+        """The same way for the whole sample and for each group."""
+        return ega(responses, correlation=self.correlation, model=self.network, gamma=self.gamma)

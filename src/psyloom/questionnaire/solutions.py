@@ -30,8 +30,7 @@ def compare_solutions(
     rows, target = [], solutions[used]
     items = pd.DataFrame(solutions).assign(differs=False)
     for method, membership in solutions.items():
-        both = membership.notna() & target.notna()
-        matched = membership.map(match_labels(membership[both], target[both])) if both.any() else membership
+        matched = membership.map(match_labels(membership, target))
         differs = matched.astype("Int64").fillna(0).where(membership.notna(), -1) != target.fillna(-1)
         items["differs"] |= differs.astype(bool)
         rows.append(

@@ -36,8 +36,8 @@ def all_tables(result: "QuestionnaireResult") -> Tables:
         "scales": factors.scales.reset_index(),
         "scores": scale_scores(survey, factors.membership, items.index[items["reversed"].fillna(False)]),
         "item_statistics": survey.items[["lowest", "highest"]].join(described).reset_index(),
-        "correlations_spearman": _matrix(result.spearman),
-        "correlations_used": _matrix(result.ega.correlations),
+        "correlations_spearman": matrix_table(result.spearman),
+        "correlations_used": matrix_table(result.ega.correlations),
         "edges": bootstrap.edges if bootstrap else result.ega.edges,
         "solutions": result.solutions.summary,
         "solution_items": result.solutions.items.join(survey.items["text"]).reset_index(),
@@ -82,7 +82,7 @@ def with_texts(pairs: pd.DataFrame, texts: pd.Series) -> pd.DataFrame:
     return pairs.assign(text_a=pairs["item_a"].map(texts), text_b=pairs["item_b"].map(texts))
 
 
-def _matrix(matrix: pd.DataFrame) -> pd.DataFrame:
+def matrix_table(matrix: pd.DataFrame) -> pd.DataFrame:
     return matrix.rename_axis("item").reset_index(allow_duplicates=True)
 
 

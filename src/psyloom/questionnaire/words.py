@@ -25,7 +25,7 @@ from psyloom.progress import Progress
 from psyloom.prose import listed
 from psyloom.questionnaire.loadings import SemanticLoadings, semantic_loadings
 from psyloom.questionnaire.naming import suggest_names
-from psyloom.questionnaire.renaming import Renaming
+from psyloom.questionnaire.renaming import Renaming, unmerged_groups
 from psyloom.questionnaire.settings import Settings
 from psyloom.readers import read_lexicon
 from psyloom.readers.files import FilePath
@@ -110,8 +110,7 @@ def analyse_words(
     louvain = word_communities(network, seed=seed)
     membership, given_names = renaming.apply("community", louvain.membership)
     communities = describe_communities(network, membership).rename(columns={"name": "top_words"})
-    unmerged = communities["n_words"] == louvain.table["n_words"].reindex(communities.index)
-    communities["stability"] = louvain.table["stability"].where(unmerged)
+    communities["stability"] = louvain.table["stability"].loc[unmerged_groups(louvain.membership, membership)]
 
     encoder = vectors = None
     suggested = pd.Series(None, index=communities.index, dtype="str")

@@ -15,6 +15,13 @@ def is_blank(cell: object) -> bool:
     return cell is None or text in _NOTHING or bool(_SPREADSHEET_ERROR.fullmatch(text))
 
 
+def as_text(cell: object) -> str:
+    """With single spaces, and 7.0 as 7."""
+    if isinstance(cell, float) and cell.is_integer():
+        cell = int(cell)
+    return "" if pd.isna(cell) else " ".join(str(cell).split())
+
+
 def to_numbers(cells: pd.Series) -> pd.Series:
     """NaN for a cell that is no number. A decimal comma and a typographic minus are understood."""
     if pd.api.types.is_numeric_dtype(cells):

@@ -1,6 +1,7 @@
 """Decide which columns are the questionnaire's items, and why each other column is not."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from psyloom import limits
@@ -8,7 +9,7 @@ from psyloom.errors import DataError
 from psyloom.prose import counted, listed, shortened
 from psyloom.readers.answers import Answers
 from psyloom.readers.blocks import FEWEST_IN_BLOCK, Block
-from psyloom.readers.contents import Contents
+from psyloom.readers.contents import Contents, block_lines
 from psyloom.readers.matching import refuse_unmatched
 from psyloom.readers.roles import Role, family
 from psyloom.readers.selection import select_columns
@@ -17,10 +18,6 @@ from psyloom.readers.wording import shared_stem
 # A block is clearly the questionnaire if it has this many times the items of any other.
 _DOMINANCE = 3
 _DEFECTS = (Role.EMPTY, Role.CONSTANT)
-
-
-class SeveralQuestionnairesError(DataError):
-    """The file holds several blocks of items, and none is clearly the one that is meant."""
 
 
 class Choice(NamedTuple):
@@ -79,11 +76,10 @@ def _asked_for(contents: Contents, wanted: str | list[str]) -> list[Answers]:
     """A range or pattern passes over the timings and checks between items. A name is taken at its word."""
     selection = select_columns(wanted, contents.names)
     columns = [contents.columns[place] for place in selection.places]
-    in_blocks = {column for block in contents.blocks for column in block.columns}
-    ratings = [column for column in columns if column not in contents.roles or column in in_blocks]
+    ratings = [column for column in columns if column not in contents.roles or column in contents.in_blocks]
     if len(ratings) < FEWEST_IN_BLOCK:  # say, a choice of totals
         return columns
-    families = {family(column.name) for column in ratings} - {None}
+    families = _families(ratings)
     return [
         column
         for column in columns
@@ -91,6 +87,10 @@ def _asked_for(contents: Contents, wanted: str | list[str]) -> list[Answers]:
         or column.position - 1 in selection.named
         or (contents.roles[column] in (*_DEFECTS, Role.MEASURE) and _is_in_series(column, families))
     ]
+
+
+def _families(columns: Iterable[Answers]) -> set[str | None]:
+    return {family(column.name) for column in columns} - {None}
 
 
 def _is_in_series(column: Answers, families: set[str | None]) -> bool:
@@ -113,13 +113,12 @@ def _unlisted_note(contents: Contents, chosen: list[Answers], source: str) -> li
 
 def _near_misses_note(block: Block, contents: Contents) -> list[str]:
     """Leaving out a real item is the costly mistake, so the doubtful columns are named."""
-    in_blocks = {column for other in contents.blocks for column in other.columns}
-    families = {family(column.name) for column in block.columns} - {None}
+    families = _families(block.columns)
     around = contents.columns[max(block.columns[0].position - 2, 0) : block.columns[-1].position + 1]
     doubtful = [
         shortened(column.name, 40)
         for column in contents.columns
-        if column not in in_blocks
+        if column not in contents.in_blocks
         and contents.roles.get(column) in (None, Role.MEASURE)
         and (_is_in_series(column, families) or (column in around and column not in contents.roles))
     ]
@@ -154,15 +153,10 @@ def _main_block(contents: Contents) -> Block:
     )
     if is_dominant or [block for block in rivals if _is_timed(block, contents)] == [largest]:
         return largest
-    lines = [
-        f"  --columns {row.columns}  ({row.items} items, {row.scale}, "
-        f"{counted(row.people, 'person', 'people')})"
-        + (f"  {shortened(row.first_item, 50)}" if row.first_item else "")
-        for row in contents.describe_blocks().itertuples()
-    ]
-    raise SeveralQuestionnairesError(
+    raise DataError(
         f"{contents.table.source} holds several blocks of items, on different scales or seen by different "
-        "people. Choose one, or join several with commas:\n" + "\n".join(lines)
+        "people. Choose one, or join several with commas:\n"
+        + "\n".join(block_lines(contents.describe_blocks()))
     )
 
 
@@ -174,7 +168,7 @@ def _is_timed(block: Block, contents: Contents) -> bool:
 
 def _with_defective_items(block: Block, contents: Contents) -> list[Answers]:
     """An empty or constant Q7 among Q1 to Q10 is still an item, and the analysis must say what is wrong."""
-    families = {family(column.name) for column in block.columns} - {None}
+    families = _families(block.columns)
     stems = {shared_stem(column.name) for column in block.columns} - {""}
 
     def is_defective_item(column: Answers) -> bool:

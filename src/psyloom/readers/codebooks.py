@@ -8,7 +8,7 @@ from itertools import pairwise
 from psyloom import limits
 from psyloom.readers.cells import folded
 from psyloom.readers.entries import Entry
-from psyloom.readers.labels import is_non_answer, known_scales
+from psyloom.readers.labels import is_non_answer, is_on_known_scale
 from psyloom.readers.table import Declared
 
 # A name is followed by a tab, a mark or wide spacing. One with a number in it needs only a space.
@@ -177,7 +177,7 @@ def _statement(line: int, pairs: dict[float, str], prose: str) -> Statement:
 
 
 def _is_response_label(text: str) -> bool:
-    return is_non_answer(text) or any(scale.step(text) is not None for scale in known_scales())
+    return is_non_answer(text) or is_on_known_scale(text)
 
 
 def _fits(statement: Statement, numbers: Collection[float]) -> bool:

@@ -17,7 +17,7 @@ from psyloom.readers.answers import Answers, read_answers
 from psyloom.readers.blocks import FEWEST_IN_BLOCK, Block, find_blocks
 from psyloom.readers.cells import folded, to_numbers
 from psyloom.readers.entries import Entry
-from psyloom.readers.files import FilePath, read_table
+from psyloom.readers.files import FilePath, files_among, read_table
 from psyloom.readers.item_files import ItemFile, ItemSource, read_items
 from psyloom.readers.matching import match_entries, refuse_unmatched
 from psyloom.readers.matrices import refuse_correlation_matrix
@@ -52,6 +52,10 @@ class Contents:
     def names(self) -> list[str]:
         return list(self.table.frame.columns)
 
+    @cached_property
+    def in_blocks(self) -> set[Answers]:
+        return {column for block in self.blocks for column in block.columns}
+
     def option_for(self, block: Block) -> str:
         """The value of --columns that chooses a block."""
         first, last = (
@@ -74,6 +78,15 @@ class Contents:
             for block in self.blocks
         ]
         return pd.DataFrame(rows, columns=["columns", "items", "people", "scale", "first_item"])
+
+
+def block_lines(blocks: pd.DataFrame) -> list[str]:
+    """The rows of `Contents.describe_blocks`, as options to choose from."""
+    return [
+        f"  --columns {block.columns}  ({block.items} items, {block.scale}, "
+        f"{counted(block.people, 'person', 'people')})  {shortened(block.first_item, 50)}".rstrip()
+        for block in blocks.itertuples()
+    ]
 
 
 def look_over(
@@ -109,7 +122,7 @@ def look_over(
     if item_file and _is_data_dictionary(entries, roles):
         item_file = replace(item_file, is_exact=False)
     blocks = [block for block in find_blocks(columns, roles) if len(block) >= FEWEST_IN_BLOCK]
-    inputs = tuple(Path(source) for source in (responses, items) if isinstance(source, str | Path))
+    inputs = files_among(responses, items)
     sources = {"responses": table.source, "items": item_file and item_file.source}
     settings = sources | {"sheet": sheet, "missing": codes, "order": orders}
     return Contents(table, places, columns, roles, blocks, item_file, entries, unmatched, settings, inputs)

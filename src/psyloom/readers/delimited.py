@@ -12,6 +12,7 @@ import pandas as pd
 from psyloom import limits
 from psyloom.errors import DataError
 from psyloom.readers.layout import MOST_ROWS_ABOVE_DATA
+from psyloom.readers.table import empty_file_error
 
 # Left to choose among all code pages, the detector mistakes Windows-1252 for its neighbours.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
@@ -41,9 +42,7 @@ def parse_grid(text: str, source: str) -> pd.DataFrame:
             separator = " "
     sample = _sample(text, separator, source)
     if not sample:
-        raise DataError(
-            f"{source} is empty. Check that the export finished, and that this is the right file."
-        )
+        raise empty_file_error(source)
     try:
         grid = pd.read_csv(
             io.BytesIO(text.encode()),

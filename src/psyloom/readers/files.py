@@ -17,7 +17,7 @@ from psyloom.errors import DataError, PsyloomError, SettingError
 from psyloom.prose import listed
 from psyloom.readers.delimited import decode, parse_grid
 from psyloom.readers.layout import table_from_grid
-from psyloom.readers.table import Declared, Table
+from psyloom.readers.table import Declared, Table, empty_file_error
 
 FilePath = str | PathLike[str]
 
@@ -57,6 +57,11 @@ def read_table(path: FilePath, *, sheet: str | None = None) -> Table:
             table = _read_parquet(path) if kind == "Parquet" else _read_labelled(path)
     limits.check_respondents(len(table.frame))
     return table
+
+
+def files_among(*sources: object) -> tuple[Path, ...]:
+    """The inputs that were given as files, which no output may replace."""
+    return tuple(Path(source) for source in sources if isinstance(source, str | Path))
 
 
 def file_format(path: Path) -> str:
@@ -103,9 +108,7 @@ def read_sheets(path: Path) -> dict[str, pd.DataFrame]:
 
 def _choose_sheet(sheets: dict[str, pd.DataFrame], wanted: str | None, source: str) -> Table:
     if not sheets:
-        raise DataError(
-            f"{source} is empty. Check that the export finished, and that this is the right file."
-        )
+        raise empty_file_error(source)
     choices = listed((f'--sheet "{name}"' for name in sheets), most=20, last="or")
     if wanted is not None:
         named = [name for name in sheets if name.strip().casefold() == wanted.strip().casefold()]
@@ -188,9 +191,7 @@ def _explained(path: Path) -> Iterator[None]:
         problem = "is a folder, not a file" if path.is_dir() else "does not exist"
         raise DataError(f"{path} {problem}. Check the name and the folder that you are in.")
     if not path.stat().st_size:
-        raise DataError(
-            f"{path.name} is empty. Check that the export finished, and that this is the right file."
-        )
+        raise empty_file_error(path.name)
     _check_size(path, path.stat().st_size)
     try:
         yield

@@ -8,12 +8,11 @@ from typing import Any
 import pandas as pd
 
 from psyloom.errors import DataError
-from psyloom.prose import shortened
 from psyloom.readers.contents import Contents, look_over, wording_of
 from psyloom.readers.files import FilePath
 from psyloom.readers.item_files import ItemSource
 from psyloom.readers.selection import reference
-from psyloom.readers.survey import Survey, build_survey
+from psyloom.readers.survey import Survey, build_survey, exclusions_table
 
 
 @dataclass(frozen=True)
@@ -60,17 +59,13 @@ def inspect_survey(
         survey = build_survey(contents, columns=columns, scale=scale)
     except DataError as question:
         table = _all_items(contents, blocks["columns"])
-        in_blocks = {column for block in contents.blocks for column in block.columns}
-        others = [
-            (
-                shortened(column.name, 80),
-                column.position,
-                str(contents.roles.get(column, "in no block of items")),
-            )
-            for column in contents.columns
-            if column not in in_blocks
-        ]
-        excluded = pd.DataFrame(others, columns=["column", "position", "reason"])
+        excluded = exclusions_table(
+            {
+                column: str(contents.roles.get(column, "in no block of items"))
+                for column in contents.columns
+                if column not in contents.in_blocks
+            }
+        )
         notes = contents.table.notes
         return Inspection(
             source,

@@ -18,6 +18,7 @@ from psyloom.readers.delimited import parse_grid
 from psyloom.readers.entries import Entry
 from psyloom.readers.files import FilePath, file_format, read_sheets, read_table, read_text
 from psyloom.readers.layout import table_from_grid
+from psyloom.readers.table import Declared
 
 ItemSource: TypeAlias = FilePath | pd.DataFrame | pd.Series | Mapping[str, str]
 
@@ -171,7 +172,7 @@ def _from_frame(frame: pd.DataFrame, source: str) -> ItemFile:
 
 def _redcap_entry(name: str, text: str, choices: str) -> Entry:
     pairs = (re.fullmatch(r"\s*(-?\d+)\s*,\s*(.*?)\s*", choice) for choice in choices.split("|"))
-    return Entry.of(name, text, value_labels={float(pair[1]): pair[2] for pair in pairs if pair})
+    return Entry(name, Declared(text, {float(pair[1]): pair[2] for pair in pairs if pair}))
 
 
 def _one_spelling(subscales: Sequence[str]) -> list[str | None]:

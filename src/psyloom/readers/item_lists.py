@@ -13,6 +13,7 @@ from psyloom.readers.entries import Entry
 from psyloom.readers.files import file_format, read_text
 from psyloom.readers.item_files import ItemSource, NoNamesError, read_items
 from psyloom.readers.roles import family, is_background_question
+from psyloom.readers.table import Declared
 from psyloom.readers.wording import clean_wording
 
 FEWEST_WORDED_ITEMS = 3
@@ -48,7 +49,7 @@ def read_wording(items: ItemSource | list[str]) -> tuple[pd.DataFrame, list[str]
 
 def _entries(items: ItemSource | list[str]) -> tuple[list[Entry], list[str]]:
     if isinstance(items, list):
-        return [Entry.of(str(number), text) for number, text in enumerate(items, 1)], []
+        return [Entry(str(number), Declared(text)) for number, text in enumerate(items, 1)], []
     lines = []
     if isinstance(items, str | Path) and file_format(Path(items)) == "text":
         lines = [line.strip().strip('"') for line in read_text(Path(items)).splitlines() if line.strip()]

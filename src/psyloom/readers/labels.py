@@ -63,6 +63,10 @@ def _phrases(name: str) -> frozenset[str]:
     return frozenset(folded(label) for label in _table()[name].split("|"))
 
 
+def is_on_known_scale(label: str) -> bool:
+    return any(scale.step(label) is not None for scale in known_scales())
+
+
 def is_non_answer(label: str) -> bool:
     """Don't know, not applicable, prefer not to say, and their kin."""
     numbered = split_number(label)
@@ -85,15 +89,13 @@ def split_number(label: str, *, among_numbers: bool = False) -> tuple[float, str
     if match := _LEADING_NUMBER.fullmatch(label):
         return float(match[1]), match[2]
     if match := _TRAILING_NUMBER.fullmatch(label):
-        is_marked = label.endswith((")", "]")) or any(
-            scale.step(match[1]) is not None for scale in known_scales()
-        )
+        is_marked = label.endswith((")", "]")) or is_on_known_scale(match[1])
         if is_marked or among_numbers:  # "More than 5" ends in a number too
             return float(match[2]), match[1]
     if match := _ANSWER_CODE.fullmatch(label):
         return float(match[1]), ""
     number, _, words = label.partition(" ")
-    if number.isdecimal() and any(scale.step(words) is not None for scale in known_scales()):
+    if number.isdecimal() and is_on_known_scale(words):
         return float(number), words
     return None
 

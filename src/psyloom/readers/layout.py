@@ -5,8 +5,8 @@ import pandas as pd
 
 from psyloom.errors import DataError
 from psyloom.prose import counted, listed
-from psyloom.readers.cells import folded, is_blank, to_numbers
-from psyloom.readers.table import Declared, Table
+from psyloom.readers.cells import as_text, folded, is_blank, to_numbers
+from psyloom.readers.table import Declared, Table, empty_file_error
 
 MOST_ROWS_ABOVE_DATA = 50
 
@@ -26,19 +26,17 @@ def table_from_grid(grid: pd.DataFrame, source: str) -> Table:
     rows = filled.any(axis=1)
     grid, filled = grid[rows], filled[rows]
     if grid.empty:
-        raise DataError(
-            f"{source} is empty. Check that the export finished, and that this is the right file."
-        )
+        raise empty_file_error(source)
 
     top = _header_position(grid, filled)
     notes = [f"{counted(top, 'row')} above the header of {source} {_was(top)} skipped."] if top else []
-    header = [_as_name(cell) for cell in grid.iloc[top]]
+    header = [as_text(cell) for cell in grid.iloc[top]]
     _refuse_missing_header(header, source)
     body, filled = grid.iloc[top + 1 :], filled.iloc[top + 1 :]
 
     wording = [""] * len(header)
     if _starts_with_wording(body):
-        wording, body = [_as_name(cell) for cell in body.iloc[0]], body.iloc[1:]
+        wording, body = [as_text(cell) for cell in body.iloc[0]], body.iloc[1:]
         wording = ["" if folded(text) in _SURVEYMONKEY_LABELS else text for text in wording]
         named = [text for text in wording if text]
         if len(set(header)) < len(set(named)) == len(named) and not any(" " in text for text in named):
@@ -70,12 +68,6 @@ def table_from_grid(grid: pd.DataFrame, source: str) -> Table:
 
 def _was(count: int) -> str:
     return "was" if count == 1 else "were"
-
-
-def _as_name(cell: object) -> str:
-    if isinstance(cell, float) and cell.is_integer():
-        cell = int(cell)
-    return "" if pd.isna(cell) else " ".join(str(cell).split())
 
 
 def _header_position(grid: pd.DataFrame, filled: pd.DataFrame) -> int:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from psyloom.prose import counted, percent, shortened
 from psyloom.readers.answers import Answers
-from psyloom.readers.cells import is_blank
+from psyloom.readers.cells import as_text, is_blank
 from psyloom.readers.codes import MOST_CATEGORIES
 from psyloom.readers.contents import Contents
 from psyloom.readers.roles import is_identifier
@@ -47,17 +47,11 @@ def repeated_id_note(contents: Contents, id_at: int | None, kept: np.ndarray) ->
 
 def as_labels(column: Answers, index: pd.Index, replacements: dict[int, str | None]) -> pd.Series:
     labels = [
-        replacements.get(place, None if is_blank(value) else _label(value))
+        replacements.get(place, None if is_blank(value) else as_text(value))
         for place, value in enumerate(column.values)
     ]
     cells = np.array([*labels, None], dtype=object)[column.cells]
     return pd.Series(cells, index=index, name=shortened(column.name, 60), dtype="str")
-
-
-def _label(value: object) -> str:
-    return (
-        str(int(value)) if isinstance(value, float) and value.is_integer() else " ".join(str(value).split())
-    )
 
 
 def group_labels(column: Answers, index: pd.Index) -> pd.Series:
@@ -67,7 +61,7 @@ def group_labels(column: Answers, index: pd.Index) -> pd.Series:
     for place in np.argsort(-column.counts, kind="stable").tolist():
         value = column.values[place]
         if place not in column.removed and not is_blank(value):
-            label = _label(value)
+            label = as_text(value)
             if not column.scale and not np.isnan(number := float(column.numbers[place])):
                 label = column.declared.value_labels.get(number, label)
             replacements[place] = spellings.setdefault(label.casefold(), label)

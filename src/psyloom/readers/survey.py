@@ -1,7 +1,7 @@
 """From a survey file as it comes to clean responses and the wording of their items."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -139,12 +139,10 @@ def build_survey(
         },
         index=pd.Index(responses.columns, name="item"),
     )
-    left_out = sorted((choice.left_out | reserved).items(), key=lambda pair: pair[0].position)
-    excluded = [(shortened(column.name, 80), column.position, why) for column, why in left_out]
     return Survey(
         responses=responses,
         items=described,
-        excluded=pd.DataFrame(excluded, columns=["column", "position", "reason"]),
+        excluded=exclusions_table(choice.left_out | reserved),
         recoded=recoded,
         ids=(contents.places if id_at is None else as_labels(contents.columns[id_at], frame.index, {}))[kept],
         groups=None if group_at is None else group_labels(contents.columns[group_at], frame.index)[kept],
@@ -153,6 +151,11 @@ def build_survey(
         notes=tuple(notes),
         inputs=contents.inputs,
     )
+
+
+def exclusions_table(reasons: Mapping[Answers, str]) -> pd.DataFrame:
+    rows = [(shortened(column.name, 80), column.position, why) for column, why in reasons.items()]
+    return pd.DataFrame(sorted(rows, key=lambda row: row[1]), columns=["column", "position", "reason"])
 
 
 def _item_names(columns: list[Answers], texts: list[str]) -> dict[Answers, str]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from psyloom.errors import DataError
+
 
 @dataclass(frozen=True)
 class Declared:
@@ -33,3 +35,7 @@ class Table:
     def from_frame(cls, frame: pd.DataFrame, source: str = "the data frame") -> "Table":
         names = [" ".join(str(name).split()) for name in frame.columns]
         return cls(frame.set_axis(names, axis=1), (Declared(),) * len(names), source)
+
+
+def empty_file_error(source: str) -> DataError:
+    return DataError(f"{source} is empty. Check that the export finished, and that this is the right file.")

@@ -27,8 +27,12 @@ def adjusted_rand(first: pd.Series, second: pd.Series) -> float:
 
 
 def match_labels(labels: pd.Series, target: pd.Series) -> pd.Series:
-    """For each label, the target label that it shares most with. No target label is used twice."""
-    shared = pd.crosstab(labels, target)
+    """For each label, the target label that it shares most with. No target label is used twice.
+
+    Things that either leaves out are ignored.
+    """
+    both = labels.notna() & target.notna()
+    shared = pd.crosstab(labels[both], target[both])
     rows, columns = linear_sum_assignment(shared.to_numpy(), maximize=True)
     overlaps = shared.to_numpy()[rows, columns] > 0
     return pd.Series(shared.columns[columns[overlaps]], index=shared.index[rows[overlaps]])

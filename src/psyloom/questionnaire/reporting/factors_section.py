@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from psyloom.prose import percent
-from psyloom.questionnaire.figures.item_network import MOST_EDGES_DRAWN
+from psyloom.prose import coefficient, percent
+from psyloom.questionnaire.figures.item_network import MOST_EDGES_DRAWN, STABLE
 from psyloom.questionnaire.labels import labels
 from psyloom.questionnaire.reporting.columns import (
     ITEM,
@@ -37,7 +37,7 @@ def factors_section(result: "QuestionnaireResult") -> Section:
     if result.factors.items["stability"].notna().any():
         network += (
             " Below: the share of bootstrap draws in which each item stayed in its factor. The dashed line "
-            "marks .75."
+            f"marks {coefficient(STABLE)}."
         )
     scales = tables["scales"].assign(label=list(labels("F", result.scales, 80).values()))
     consistency = (

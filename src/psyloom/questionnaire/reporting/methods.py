@@ -4,7 +4,11 @@ from typing import TYPE_CHECKING
 
 from psyloom.prose import coefficient, counted, percent
 from psyloom.psychometrics import EFA, EGA
+from psyloom.psychometrics.ebic import GRID_SIZE
+from psyloom.psychometrics.redundancy import REDUNDANT_OVERLAP
+from psyloom.psychometrics.rotation import GEOMIN_EPSILON, RANDOM_STARTS
 from psyloom.questionnaire.loadings import SemanticLoadings
+from psyloom.questionnaire.scores import LEAST_ANSWERED
 from psyloom.questionnaire.words import Words
 from psyloom.version import __version__
 
@@ -18,8 +22,8 @@ CORRELATION_NAMES = {
     "mixed": "polychoric, polyserial and Pearson",
 }
 _ROTATIONS = {
-    "geomin": "oblique geomin rotation (epsilon = 0.001, 30 random starts)",
-    "oblimin": "direct oblimin rotation (gamma = 0, 30 random starts)",
+    "geomin": f"oblique geomin rotation (epsilon = {GEOMIN_EPSILON}, {RANDOM_STARTS} random starts)",
+    "oblimin": f"direct oblimin rotation (gamma = 0, {RANDOM_STARTS} random starts)",
     "varimax": "Kaiser-normalised varimax rotation",
     "promax": "promax rotation (power 4, from a Kaiser-normalised varimax solution)",
 }
@@ -77,8 +81,9 @@ def _network(fit: EGA) -> str:
     if fit.lasso:
         n = f", n = {fit.n:,.0f}, the mean pairwise sample size" if fit.n != fit.estimator.people else ""
         text += (
-            "The network was estimated by the graphical lasso, with the penalty chosen from 100 values by "
-            f"the extended BIC (gamma = {fit.lasso.gamma:g}{n}; Epskamp & Fried, 2018). "
+            "The network was estimated by the graphical lasso, with the penalty chosen from "
+            f"{GRID_SIZE} values by the extended BIC (gamma = {fit.lasso.gamma:g}{n}; Epskamp & Fried, "
+            "2018). "
         )
     else:
         text += "The network was a triangulated maximally filtered graph (Massara et al., 2016). "
@@ -131,8 +136,8 @@ def _factors(result: "QuestionnaireResult") -> str:
         text += (
             f"Further analyses used {used[result.settings.factors]} as factors.{merged} Reliability is "
             "Cronbach's alpha and McDonald's omega total from one factor, after reversing reverse-keyed "
-            "items. Scores are the mean of the answered items, for respondents who answered at least 80% "
-            "of them."
+            "items. Scores are the mean of the answered items, for respondents who answered at least "
+            f"{percent(LEAST_ANSWERED)} of them."
         )
     if (result.factors.items["reversed"] & result.survey.items["reverse"].isna()).any():
         text += (
@@ -142,8 +147,8 @@ def _factors(result: "QuestionnaireResult") -> str:
     if follow_ups := result.follow_ups:
         text += " Network loadings followed the revised formula (Christensen et al., 2025)."
         text += (
-            " Pairs of items with a weighted topological overlap of .25 or more were flagged as redundant "
-            "(Christensen et al., 2023)."
+            f" Pairs of items with a weighted topological overlap of {coefficient(REDUNDANT_OVERLAP)} or "
+            "more were flagged as redundant (Christensen et al., 2023)."
         )
         if follow_ups.stability:
             text += (

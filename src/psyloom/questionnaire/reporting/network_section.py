@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from psyloom.prose import percent
+from psyloom.prose import coefficient, percent
+from psyloom.psychometrics.redundancy import NOTABLE_OVERLAP, REDUNDANT_OVERLAP
 from psyloom.questionnaire.figures.diagnostics import MOST_ITEMS_IN_CENTRALITY, measure_name
 from psyloom.questionnaire.reporting.columns import (
     ITEM,
@@ -76,9 +77,9 @@ def network_section(result: "QuestionnaireResult") -> Section:
         Column("remove", "To drop"),
     ]
     note = (
-        "Weighted topological overlap from .20 up. From .25, unique variable analysis calls a pair "
-        f"redundant. In a factor of under {FEWEST_FOR_REDUNDANCY} items, ordinary pairs reach that too. No "
-        "item was dropped."
+        f"Weighted topological overlap from {coefficient(NOTABLE_OVERLAP)} up. From "
+        f"{coefficient(REDUNDANT_OVERLAP)}, unique variable analysis calls a pair redundant. In a factor of "
+        f"under {FEWEST_FOR_REDUNDANCY} items, ordinary pairs reach that too. No item was dropped."
     )
     views.append(view("Redundant items", "redundant_pairs", tables["redundant_pairs"], columns, note=note))
     digits = {"closeness": 6, "betweenness": 0}

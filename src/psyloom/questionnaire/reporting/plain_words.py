@@ -27,7 +27,7 @@ def findings(result: "QuestionnaireResult") -> list[str]:
         _factors(result),
         _stability(result),
         _reliability(result),
-        _redundancy(result).strip(),
+        _redundancy(result),
         _agreement(result),
     ]
     if result.words and result.loadings:
@@ -131,14 +131,13 @@ def _redundancy(result: "QuestionnaireResult") -> str:
         return ""
     pairs, sizes = result.follow_ups.redundancy.pairs, result.factors.membership.map(result.scales["n_items"])
     pairs = pairs[pairs["redundant"] & (pairs["item_a"].map(sizes).fillna(0) >= FEWEST_FOR_REDUNDANCY)]
-    text = ""
-    if len(pairs):
-        named = listed((f"{pair.item_a} with {pair.item_b}" for pair in pairs.itertuples()), most=3)
-        text += (
-            f" {counted(len(pairs), 'pair')} of items {'is' if len(pairs) == 1 else 'are'} so alike as to "
-            f"be redundant: {named}."
-        )
-    return text
+    if pairs.empty:
+        return ""
+    named = listed((f"{pair.item_a} with {pair.item_b}" for pair in pairs.itertuples()), most=3)
+    return (
+        f"{counted(len(pairs), 'pair')} of items {'is' if len(pairs) == 1 else 'are'} so alike as to "
+        f"be redundant: {named}."
+    )
 
 
 def _agreement(result: "QuestionnaireResult") -> str:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from psyloom.prose import coefficient, percent
+from psyloom.psychometrics.redundancy import NOTABLE_OVERLAP
 from psyloom.questionnaire.figures.word_network import MOST_WORDS_DRAWN
 from psyloom.questionnaire.labels import labels
 from psyloom.questionnaire.loadings import SemanticLoadings
@@ -206,8 +207,8 @@ def overlap_section(tables: Tables) -> Section:
     ]
     note = (
         f"Alike in wording: a cosine of {coefficient(ALIKE_IN_WORDING)} or more. Alike in responses: a "
-        "topological overlap of .20 or more in the network. Pairs alike in both are the first to consider "
-        "for removal."
+        f"topological overlap of {coefficient(NOTABLE_OVERLAP)} or more in the network. Pairs alike in both "
+        "are the first to consider for removal."
     )
     figure = FigureView(
         "wording_overlap",

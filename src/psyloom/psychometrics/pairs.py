@@ -1,0 +1,13 @@
+"""A symmetric matrix of items as a table of pairs."""
+
+import numpy as np
+import pandas as pd
+
+from psyloom.psychometrics.arrays import Flags, Floats
+
+
+def strongest_pairs(items: pd.Index, values: Floats, kept: Flags, name: str) -> pd.DataFrame:
+    """item_a, item_b and their value under `name`, for the `kept` pairs, the largest in size first."""
+    first, second = np.nonzero(np.triu(kept, 1))
+    pairs = pd.DataFrame({"item_a": items[first], "item_b": items[second], name: values[first, second]})
+    return pairs.sort_values(name, key=abs, ascending=False, kind="stable", ignore_index=True)
