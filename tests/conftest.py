@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -25,6 +27,20 @@ def _keep_pipelines_loaded():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("psyloom.language.pipelines._IN_USE", {})
         yield
+
+
+@pytest.fixture(scope="session")
+def as_a_user():
+    """Runs Python in a process that permissions apply to, even under root."""
+    if os.name == "nt":
+        pytest.skip("Windows has no permission bits.")
+    limited = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-all"] if os.geteuid() == 0 else []
+
+    def run(*arguments, **variables):
+        command = [*limited, sys.executable, *map(str, arguments)]
+        return subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
+
+    return run
 
 
 @pytest.fixture(scope="session")

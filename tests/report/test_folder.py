@@ -5,12 +5,13 @@ import pandas as pd
 import pytest
 
 from psyloom.errors import OutputError
-from psyloom.report.folder import MANIFEST, check_output, staged_output
+from psyloom.report.folder import check_output, staged_output
+from psyloom.report.manifest import MANIFEST
 from psyloom.report.records import write_table
 
 
-def publish(out, files, inputs=()):
-    with staged_output(out, inputs) as folder:
+def publish(out, files, inputs=(), command=None):
+    with staged_output(out, inputs, command=command) as folder:
         for name, text in files.items():
             (folder / name).parent.mkdir(exist_ok=True)
             (folder / name).write_text(text)
@@ -46,6 +47,19 @@ def test_an_edited_or_foreign_file_stops_the_run_before_it_starts(out, name):
     with pytest.raises(OutputError, match=name):
         publish(out, {"tables/a.csv": "new", "results.json": "new"})
     assert contents(out.parent) == before
+
+
+def test_a_folder_belongs_to_the_command_that_wrote_it(tmp_path):
+    out = tmp_path / "out"
+    publish(out, {"model/model.json": "trained"}, command="corpus classify")
+    before = contents(tmp_path)
+    with pytest.raises(OutputError, match="results of `psyloom corpus classify`"):
+        check_output(out, command="inspect")
+    with pytest.raises(OutputError, match="results of `psyloom corpus classify`"):
+        publish(out, {"tables/items.csv": "new"}, command="inspect")
+    assert contents(tmp_path) == before
+    shutil.rmtree(out / "model")
+    publish(out, {"tables/items.csv": "new"}, command="inspect")
 
 
 def test_an_input_is_never_replaced(out):

@@ -16,7 +16,7 @@ from psyloom.app.preview import Column, Preview
 from psyloom.app.staging import Inputs, stage, stage_files
 from psyloom.app.summaries import summarise
 from psyloom.errors import PsyloomError
-from psyloom.language.rules import languages
+from psyloom.language.rules import offered_languages
 from psyloom.readers import Records, read_records, read_table
 from psyloom.readers.files import file_format, read_sheets
 from psyloom.readers.list_tables import open_list_table
@@ -30,7 +30,7 @@ _COLUMNS: dict[tuple[object, ...], list[Column]] = {}
 
 def preview(order: Order) -> tuple[Choices, Preview]:
     """The choices come back without those that no longer fit the file, and with suggestions."""
-    seen = Preview(languages={code: language.name for code, language in languages().items()})
+    seen = Preview(languages={code: language.name for code, language in offered_languages().items()})
     if not order.files.get("data"):
         return order.choices, seen
     try:

@@ -33,7 +33,12 @@ class Access:
 
 
 def build_app(workspace: Workspace, access: Access, stop: Callable[[], None]) -> Guard:
-    app = FastAPI(openapi_url=None, redirect_slashes=False)
+    # FastAPI would hand requests and errors to any OpenTelemetry exporter that the machine has set up.
+    app = FastAPI(
+        openapi_url=None,
+        redirect_slashes=False,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
     pages = Pages(workspace, access.token)
     _add_session(app, pages, workspace, access, stop)
     _add_drafts(app, pages, workspace)

@@ -10,7 +10,8 @@ from psyloom.app.naming import nameables
 from psyloom.app.outcome import Outcome
 from psyloom.app.staging import stage
 from psyloom.progress import Progress
-from psyloom.report.folder import MANIFEST, parts_folder
+from psyloom.report.folder import parts_folder
+from psyloom.report.manifest import MANIFEST
 
 
 def run(order: Order, folder: Path, jobs: int, *, progress: Progress) -> Outcome:

@@ -78,7 +78,7 @@ def classify(
             progress=progress,
         )
 
-    run_and_report(run, out, (file,), quiet, cluster, jobs)
+    run_and_report("corpus classify", run, out, (file,), quiet, cluster, jobs)
 
 
 @app.command()
@@ -121,7 +121,7 @@ def predict(
                 progress=progress,
             )
 
-    run_and_report(run, out, (file, *model_files(model)), quiet, cluster, jobs)
+    run_and_report("corpus predict", run, out, (file, *model_files(model)), quiet, cluster, jobs)
 
 
 app.command()(corpus_themes.themes)
@@ -204,7 +204,7 @@ def network(
                 progress=progress,
             )
 
-    run_and_report(run, out, (file, emotions, lexicon), quiet, cluster, jobs)
+    run_and_report("corpus network", run, out, (file, emotions, lexicon), quiet, cluster, jobs)
 
 
 def _words(typed: str) -> list[str]:

@@ -67,4 +67,4 @@ def themes(
             progress=progress,
         )
 
-    run_and_report(run, out, (file, dictionary), quiet, cluster, jobs)
+    run_and_report("corpus themes", run, out, (file, dictionary), quiet, cluster, jobs)

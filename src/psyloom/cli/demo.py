@@ -35,4 +35,4 @@ def demo(
             )
         return import_module(f"psyloom.{analysis}").run_demo(**common)
 
-    run_and_report(run, out, (), quiet)
+    run_and_report("demo", run, out, (), quiet)

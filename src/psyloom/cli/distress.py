@@ -74,7 +74,15 @@ def score(
                 progress=progress,
             )
 
-    run_and_report(run, out, (file, lexicon, *(model_files(model) if model else ())), quiet, cluster, jobs)
+    run_and_report(
+        "distress score",
+        run,
+        out,
+        (file, lexicon, *(model_files(model) if model else ())),
+        quiet,
+        cluster,
+        jobs,
+    )
 
 
 @app.command()
@@ -134,4 +142,4 @@ def train(
             progress=progress,
         )
 
-    run_and_report(run, out, (file, associations), quiet, cluster, jobs)
+    run_and_report("distress train", run, out, (file, associations), quiet, cluster, jobs)

@@ -126,4 +126,6 @@ def fluency(
             progress=progress,
         )
 
-    run_and_report(run, out, (file, corrections, *(members or ()), *(scheme or ())), quiet, cluster, jobs)
+    run_and_report(
+        "fluency", run, out, (file, corrections, *(members or ()), *(scheme or ())), quiet, cluster, jobs
+    )

@@ -28,14 +28,17 @@ def inspect(
 ) -> None:
     """Show what a survey file holds, and write an item table to edit."""
     from psyloom.readers import inspect_survey
-    from psyloom.report.folder import staged_output
+    from psyloom.report.folder import check_output, staged_output
     from psyloom.report.records import write_results, write_table
+    from psyloom.report.sharing import write_sharing
 
+    check_output(out, [path for path in (file, items) if path], command="inspect")
     found = inspect_survey(file, items, **options.reading_options(columns, sheet, missing, scale, order))
-    with staged_output(out, found.inputs) as folder:
+    with staged_output(out, found.inputs, command="inspect") as folder:
         for name, table in found.tables.items():
             write_table(folder / "tables" / f"{name}.csv", table)
         write_results(folder / "results.json", found.settings, found.notes, found.summary)
+        write_sharing(folder, {})
     if not quiet:
         _show(found)
         print(f"\nItem table: {out / 'tables' / 'items.csv'}")

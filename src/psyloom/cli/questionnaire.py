@@ -102,4 +102,4 @@ def questionnaire(
             seed=seed,
         )
 
-    run_and_report(run, out, (responses, items, names, lexicon), quiet, cluster, jobs)
+    run_and_report("questionnaire", run, out, (responses, items, names, lexicon), quiet, cluster, jobs)

@@ -1,5 +1,6 @@
 """Progress on standard error, and the summary on standard output."""
 
+import logging
 import shutil
 import sys
 import textwrap
@@ -21,6 +22,7 @@ class Reportable(Protocol):
 
 
 def run_and_report(
+    command: str,
     analysis: Callable[[Progress], Reportable],
     out: Path,
     inputs: Iterable[Path | None],
@@ -32,7 +34,7 @@ def run_and_report(
     from psyloom.parallel import use_cluster
     from psyloom.report.folder import check_output
 
-    check_output(out, [path for path in inputs if path])
+    check_output(out, [path for path in inputs if path], command=command)
     with progress_display(quiet) as progress:
         with use_cluster(cluster, jobs=jobs_or_default(jobs)):
             result = analysis(progress)
@@ -46,6 +48,7 @@ def run_and_report(
 @contextmanager
 def progress_display(quiet: bool) -> Iterator[Progress]:
     """Bars on a terminal. In a log file, one line for each step."""
+    logging.getLogger("psyloom").setLevel(logging.ERROR if quiet else logging.NOTSET)
     if quiet:
         yield silent
         return

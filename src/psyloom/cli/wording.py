@@ -38,4 +38,4 @@ def wording(
             progress=progress,
         )
 
-    run_and_report(run, out, (items, names, lexicon), quiet)
+    run_and_report("wording", run, out, (items, names, lexicon), quiet)

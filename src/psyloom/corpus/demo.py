@@ -16,4 +16,4 @@ def run_demo(*, seed: int = DEFAULT_SEED, jobs: int = 1, progress: Progress = si
     result = find_themes(
         records, text="text", where=["label=stress"], seed=seed, jobs=jobs, progress=progress
     )
-    return replace(result, notes=(SIMULATED, *result.notes))
+    return replace(result, notes=(SIMULATED, *result.notes), is_demo=True)

@@ -91,4 +91,4 @@ def run_demo(*, seed: int = DEFAULT_SEED, jobs: int = 1, progress: Progress = si
         jobs=jobs,
         progress=progress,
     )
-    return replace(result, source="Simulated data", notes=(SIMULATED, *result.notes))
+    return replace(result, source="Simulated data", notes=(SIMULATED, *result.notes), is_demo=True)

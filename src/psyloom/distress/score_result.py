@@ -23,6 +23,8 @@ _BINS = 21
 
 @dataclass(frozen=True, repr=False)
 class DistressScores(Reported):
+    command = "distress score"
+
     parts: Parts
     sample: pd.DataFrame  # the rows that the report describes: all, unless there are very many
     people: pd.DataFrame  # its scored rows, with one for each ID

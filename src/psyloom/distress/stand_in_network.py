@@ -1,6 +1,7 @@
 """Word-vector neighbours and WordNet stand in for free associations, which may not be shipped."""
 
-import tempfile
+import io
+import zlib
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -9,7 +10,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from psyloom.distress.network import AssociationNetwork
-from psyloom.downloads import cache_folder
+from psyloom.downloads import cache_folder, keep_in_cache
 from psyloom.language.lexicons import english_valence
 from psyloom.language.vectors import load_word_vectors
 from psyloom.language.wordnet import ANTONYM, DERIVED, wordnet
@@ -29,12 +30,12 @@ _BLOCK = 1_000
 def default_network(*, progress: Progress = silent) -> AssociationNetwork:
     """Built once from public word lists, and kept in the model cache."""
     stored = cache_folder() / _CACHE_NAME
-    with suppress(OSError, ValueError, KeyError, EOFError, BadZipFile):
+    with suppress(OSError, ValueError, KeyError, EOFError, BadZipFile, zlib.error):
         return _load(stored)
     network = AssociationNetwork.from_pairs(NAME, _pairs(progress))
-    with suppress(OSError), tempfile.TemporaryDirectory(dir=stored.parent) as scratch:  # it may be read-only
-        np.savez_compressed(Path(scratch, _CACHE_NAME), words=np.array(network.words), links=network.links)
-        Path(scratch, _CACHE_NAME).replace(stored)
+    packed = io.BytesIO()
+    np.savez_compressed(packed, words=np.array(network.words), links=network.links)
+    keep_in_cache(stored, packed.getvalue())
     return network
 
 

@@ -21,6 +21,8 @@ BAGS = ("binary bag", "weighted bag")
 
 @dataclass(frozen=True, repr=False)
 class DistressTraining(Reported):
+    command = "distress train"
+
     model: TrainedModel
     validation: pd.DataFrame  # by label, method and feature set
     predictions: pd.DataFrame  # held out, in each repeat

@@ -52,7 +52,10 @@ def simulate(people: int = 90, *, seed: int = 0) -> pd.DataFrame:
 def run_demo(*, seed: int = 0, jobs: int = 1, progress: Progress = silent) -> FluencyResult:
     result = analyse(simulate(seed=seed), group="group", seed=seed, jobs=jobs, progress=progress)
     return replace(
-        result, notes=(SIMULATED, *result.notes), settings=result.settings | {"data": "Simulated data"}
+        result,
+        notes=(SIMULATED, *result.notes),
+        settings=result.settings | {"data": "Simulated data"},
+        is_demo=True,
     )
 
 

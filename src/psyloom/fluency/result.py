@@ -39,6 +39,8 @@ _FIGURES = {
 class FluencyResult(Reported):
     """`all_tables` are named as their files are. One that cannot be made is absent, and a note says why."""
 
+    command = "fluency"
+
     all_tables: Mapping[str, pd.DataFrame]
     categories: Mapping[str, Category]
     settings: dict[str, Any]

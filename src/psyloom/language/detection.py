@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from psyloom.errors import DataError
-from psyloom.language.rules import Language, get_language, languages
+from psyloom.language.rules import Language, get_language, languages, offered_languages
 
 # The identifier's names for languages that spaCy names otherwise, or that it often takes for a neighbour.
 _ALIASES = {"no": "nb", "nn": "nb", "bs": "hr"}
@@ -31,7 +31,7 @@ def detect_language(texts: Iterable[str]) -> Language:
     if code not in languages():
         raise DataError(
             f"The wording seems to be in the language {code!r}, for which spaCy has no pipeline. Give an "
-            f"English translation with --items, or set --language to one of {', '.join(languages())}."
+            f"English translation with --items, or set --language to one of {', '.join(offered_languages())}."
         )
     return languages()[code]
 

@@ -31,6 +31,7 @@ class MiniLM:
         import onnxruntime
         from tokenizers import Tokenizer
 
+        onnxruntime.disable_telemetry_events()  # for Windows' own tracing, which has no other switch
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # sums are then rounded alike on any number of cores
         options.log_severity_level = 3
@@ -42,7 +43,7 @@ class MiniLM:
             rules: Any = Tokenizer.from_str(json.dumps(recipe | {"padding": None, "truncation": None}))
         except Exception as reason:  # neither library's errors have a narrower base
             raise ModelUnavailableError(
-                f"The sentence encoder in {folder} is damaged. Delete that folder."
+                f"The sentence encoder in {folder} cannot be loaded ({reason}). Run `psyloom doctor`."
             ) from reason
         # tokenizers 1.0 has a compile step, and the older release that sentence-transformers needs has none.
         self._tokenizer = rules.compile() if hasattr(rules, "compile") else rules

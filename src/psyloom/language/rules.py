@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
+from importlib.util import find_spec
 from typing import Any
 
 from psyloom.errors import SettingError
@@ -17,6 +18,7 @@ class Language:
     code: str
     name: str
     pipeline: str
+    can_be_fetched: bool = True  # if not, users install the pipeline themselves
     stemmer: str | None = None
     not_word: str = "not"
     negative_concord: bool = True  # two negators say no once
@@ -47,6 +49,11 @@ def languages() -> dict[str, Language]:
     return {code: _build(code, entry) for code, entry in table.items()}
 
 
+def offered_languages() -> dict[str, Language]:
+    """Those whose pipeline psyloom can fetch, or finds installed."""
+    return {code: one for code, one in languages().items() if one.can_be_fetched or find_spec(one.pipeline)}
+
+
 def get_language(name: str) -> Language:
     """By code or English name, in any letter case."""
     wanted = name.strip().lower().replace("_", "-").split("-")[0]
@@ -55,7 +62,7 @@ def get_language(name: str) -> Language:
             return language
     raise SettingError(
         f"There is no spaCy pipeline for the language {name!r}. "
-        f"Set --language to one of {', '.join(languages())}."
+        f"Set --language to one of {', '.join(offered_languages())}."
     )
 
 

@@ -1,6 +1,5 @@
 """Word vectors: a spaCy pipeline's, the sentence encoder's, or those of a word2vec or fastText file."""
 
-import gzip
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -8,15 +7,16 @@ from importlib.util import find_spec
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from psyloom.downloads import ENGLISH_ENCODER, MULTILINGUAL_ENCODER, fetch_model
-from psyloom.errors import DataError, ModelUnavailableError, SettingError
+from psyloom.errors import ModelUnavailableError, SettingError
 from psyloom.language.encoder import load_encoder
 from psyloom.language.rules import Language, get_language
+from psyloom.language.vector_files import read_vector_file
 from psyloom.progress import Progress, silent
 
 Vector = NDArray[np.floating[Any]]
@@ -24,7 +24,6 @@ Vector = NDArray[np.floating[Any]]
 ENCODER = "encoder"
 
 _ENCODER_NAMES = {ENCODER, "minilm", "all-minilm-l6-v2", "sentence-encoder"}
-_FASTTEXT_SIGNATURE = (793712314).to_bytes(4, "little")
 
 
 @dataclass(frozen=True)
@@ -80,7 +79,8 @@ def load_word_vectors(
     name, path = str(name_or_path), Path(name_or_path)
     if path.is_file():
         progress(f"Reading the vectors in {path.name}", 0, 0)
-        return _from_file(path)
+        table = read_vector_file(path)
+        return WordVectors(path.name, len(next(iter(table.values()))), table.get)
     if name and path.is_dir() and (name not in _ENCODER_NAMES):
         return _from_pipeline(path.resolve().name, path, most_words)
     if name.lower() in _ENCODER_NAMES or name in (ENGLISH_ENCODER, MULTILINGUAL_ENCODER):
@@ -133,35 +133,3 @@ def _from_pipeline(name: str, folder: Path, most_words: int | None) -> WordVecto
         return None if row is None else table[row]
 
     return WordVectors(name, table.shape[1], look_up)
-
-
-def _from_file(path: Path) -> WordVectors:
-    from gensim.models import KeyedVectors
-    from gensim.models.fasttext import load_facebook_vectors
-
-    def opened() -> IO[bytes] | gzip.GzipFile:
-        return gzip.open(path) if path.suffix == ".gz" else path.open("rb")
-
-    try:
-        with opened() as stream:
-            first, second = stream.readline(100_000), stream.readline(100_000)
-        if first.startswith(_FASTTEXT_SIGNATURE):
-            table = load_facebook_vectors(str(path.resolve()))
-        else:
-            has_header = len(first.split()) == 2 and all(part.isdigit() for part in first.split())
-            numbers = second.partition(b" ")[2]
-            is_binary = has_header and (len(numbers) < 2 or bool(numbers.strip(b"0123456789.eE+- \r\n")))
-            table = KeyedVectors.load_word2vec_format(
-                str(path.resolve()), binary=is_binary, no_header=not has_header, unicode_errors="replace"
-            )
-        if table.vector_size < 2:
-            raise ValueError("it has fewer than two numbers for each word")
-    except Exception as reason:  # gensim raises whatever the damage happens to cause
-        raise DataError(
-            f"{path.name} cannot be read as word vectors ({str(reason).strip()[:120]}). Give a file in "
-            "word2vec's text or binary format, or fastText's .vec or .bin. A model that gensim saved is a "
-            "pickle, which is never opened: export it with model.wv.save_word2vec_format."
-        ) from reason
-    # fastText would make up a vector for any string, and so hide which words it has never seen.
-    known = table.key_to_index
-    return WordVectors(path.name, table.vector_size, lambda word: table[word] if word in known else None)

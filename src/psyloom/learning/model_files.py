@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from psyloom import limits
-from psyloom.errors import DataError, PsyloomError
+from psyloom.errors import DataError, OutputError, PsyloomError
 from psyloom.version import __version__
 
 MODEL_FORMAT = 1
@@ -43,9 +43,21 @@ def write_model(
     description = {"format": MODEL_FORMAT, "version": __version__, "kind": kind, "about": plain}
     description["sha256"] = _checksum(plain, packed.getvalue())
     target = Path(folder)
+    _refuse_other_kind(target / _DESCRIPTION, kind)
     target.mkdir(parents=True, exist_ok=True)
     (target / _ARRAYS).write_bytes(packed.getvalue())
     (target / _DESCRIPTION).write_bytes(json.dumps(description, indent=1).encode() + b"\n")
+
+
+def _refuse_other_kind(description: Path, kind: str) -> None:
+    try:
+        found = json.loads(description.read_bytes())["kind"] if description.exists() else kind
+    except (ValueError, LookupError, TypeError):
+        found = None
+    if found != kind:
+        raise OutputError(
+            f"{description} is not a model from `psyloom {kind}`, and was kept. Choose another folder."
+        )
 
 
 def model_files(path: str | PathLike[str]) -> tuple[Path, Path]:

@@ -60,4 +60,4 @@ def run_demo(
             survey, bootstrap=bootstrap, encoder=encoder, seed=seed, jobs=jobs, progress=progress
         )
     note = "These data are simulated: the questionnaire is invented, and no real person answered it."
-    return replace(result, notes=(note, *result.notes))
+    return replace(result, notes=(note, *result.notes), is_demo=True)

@@ -24,6 +24,8 @@ from psyloom.stats import adjusted_rand, purity
 class WordingReview(Reported):
     """The parts that need the sentence encoder are None or empty without it."""
 
+    command = "wording"
+
     items: pd.DataFrame  # by item: text, subscale, factor, predicted, flags and more
     scales: pd.DataFrame  # the intended subscales, or else the predicted groups
     predicted: pd.DataFrame  # the groups that the wording predicts

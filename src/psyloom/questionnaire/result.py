@@ -31,6 +31,8 @@ from psyloom.report.result import Reported
 class QuestionnaireResult(Reported):
     """A part is None where it was not run or not possible. The notes say why."""
 
+    command = "questionnaire"
+
     survey: Survey
     ega: EGA
     bootstrap: BootstrapEGA | None

@@ -1,36 +1,38 @@
 """The output folder: it appears whole or not at all, and never harms a file that psyloom did not write."""
 
 import hashlib
-import json
 import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from os import PathLike
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from psyloom.errors import OutputError
 from psyloom.prose import listed
-
-MANIFEST = ".psyloom-manifest.json"
+from psyloom.report.manifest import MANIFEST, Hashes, Manifest, read_manifest, write_manifest
+from psyloom.report.sharing import SHARING
 
 _MARK = ".psyloom"
 _PARTS = "parts"
 _LOCK = ".lock"
-_ALWAYS_WRITTEN = ("report.html", "results.json")
+_ALWAYS_WRITTEN = ("report.html", "results.json", "tables.docx", SHARING)
+_SUBFOLDERS = ("tables", "figures", "graphs", "model")
 
-Hashes = dict[str, list[str]]
 
-
-def check_output(out: str | PathLike[str], inputs: Iterable[Path] = ()) -> None:
+def check_output(
+    out: str | PathLike[str], inputs: Iterable[Path] = (), *, command: str | None = None
+) -> None:
     """Fail now, before a long analysis, if its results could not be saved."""
     folder = Path(out).resolve()
     with _explained(folder):
-        known = _read_manifest(folder)
-        _refuse_to_harm(folder, [*known, *_ALWAYS_WRITTEN], known, inputs)
+        _refuse_to_harm(folder, _ALWAYS_WRITTEN, inputs, command)
         with _scratch(folder):
-            pass
+            for place in (folder, *(folder / name for name in _SUBFOLDERS)):
+                if place.exists():
+                    _try_writing(place)
 
 
 @contextmanager
@@ -47,11 +49,15 @@ def parts_folder(out: str | PathLike[str]) -> Iterator[Path]:
 
 @contextmanager
 def staged_output(
-    out: str | PathLike[str], inputs: Iterable[Path] = (), *, uses_parts: bool = False
+    out: str | PathLike[str],
+    inputs: Iterable[Path] = (),
+    *,
+    command: str | None = None,
+    uses_parts: bool = False,
 ) -> Iterator[Path]:
     """Yield a folder to write into. Its files move to `out` only if the block ends without an exception.
 
-    With `uses_parts`, the parts that the results were put together from are then removed.
+    The folder then belongs to `command`. With `uses_parts`, the parts behind the results are then removed.
     """
     folder = Path(out).resolve()
     with _explained(folder), _scratch(folder) as scratch:
@@ -60,23 +66,23 @@ def staged_output(
         yield staged
         files = sorted(path for path in staged.rglob("*") if path.is_file())
         written = {path.relative_to(staged).as_posix(): [_hash(path)] for path in files}
-        known = _read_manifest(folder)
-        _refuse_to_harm(folder, [*known, *written], known, inputs)
-        _write_manifest(staged / MANIFEST, written)
+        known = _refuse_to_harm(folder, written, inputs, command)
+        write_manifest(staged / MANIFEST, Manifest(command, written))
         if folder.exists():
-            _replace_files(folder, staged, known, written)
+            _replace_files(folder, staged, known, Manifest(command, written))
         else:
             staged.rename(folder)
         if uses_parts:
             shutil.rmtree(scratch / _PARTS, ignore_errors=True)
 
 
-def _replace_files(folder: Path, staged: Path, known: Hashes, written: Hashes) -> None:
+def _replace_files(folder: Path, staged: Path, known: Hashes, new: Manifest) -> None:
     """Swap file by file, so that the user's own files never move. Any failure puts the old ones back."""
-    earlier = staged.with_name("earlier")
+    earlier, written = staged.with_name("earlier"), new.files
     # Should the process be killed midway, this manifest owns the files of both runs.
     both = staged.with_name("both") / MANIFEST
-    _write_manifest(both, {name: known.get(name, []) + written.get(name, []) for name in known | written})
+    hashes = {name: known.get(name, []) + written.get(name, []) for name in known | written}
+    write_manifest(both, new._replace(files=hashes))
     moves = [(folder / MANIFEST, earlier / MANIFEST)] * (folder / MANIFEST).exists() + [
         (both, folder / MANIFEST)
     ]
@@ -96,11 +102,23 @@ def _replace_files(folder: Path, staged: Path, known: Hashes, written: Hashes) -
         raise
 
 
-def _refuse_to_harm(folder: Path, names: list[str], known: Hashes, inputs: Iterable[Path]) -> None:
+def _refuse_to_harm(
+    folder: Path, names: Iterable[str], inputs: Iterable[Path], command: str | None
+) -> Hashes:
+    """Return the files that an earlier run of the command left, which may be replaced."""
     if folder.exists() and not folder.is_dir():
         raise OutputError(f"{folder} is a file, and --out needs a folder. Choose another name.")
+    owner, known = read_manifest(folder)
+    if owner != command and any((folder / name).exists() for name in known):
+        whose = f"`psyloom {owner}`" if owner else "another command"
+        raise OutputError(
+            f"{folder} holds the results of {whose}, and a folder belongs to the command that wrote it. "
+            "Nothing was changed. Choose another --out, or delete that folder if you no longer need it."
+        )
     existing = [
-        name for name in dict.fromkeys(names) if (folder / name).exists() or (folder / name).is_symlink()
+        name
+        for name in dict.fromkeys([*known, *names])
+        if (folder / name).exists() or (folder / name).is_symlink()
     ]
     for source in inputs:
         if source.exists() and any(
@@ -120,14 +138,33 @@ def _refuse_to_harm(folder: Path, names: list[str], known: Hashes, inputs: Itera
             f"{folder} holds {listed(foreign)}, which psyloom did not write or which was edited since. "
             "Nothing was changed. Move or rename what you want to keep, or choose another --out."
         )
+    return known
+
+
+def _try_writing(folder: Path) -> None:
+    """Permissions alone do not tell, on a network drive or a read-only disk."""
+    try:
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as reason:
+        raise OSError(reason.errno, reason.strerror, str(folder)) from reason
+
+
+def _scratch_place(folder: Path) -> Path:
+    """Beside the folder, or inside it where its parent is read-only."""
+    if folder.is_dir():
+        try:
+            _try_writing(folder.parent)
+        except OSError:
+            return folder / ".partial"
+    return folder.with_name(f"{folder.name}.partial")
 
 
 @contextmanager
 def _scratch(folder: Path) -> Iterator[Path]:
-    """`<out>.partial`, locked against a second run and removed afterwards."""
+    """The folder for unfinished work, locked against a second run and removed afterwards."""
     if folder == folder.parent:
         raise OutputError(f"--out cannot be {folder}. Name a folder inside it.")
-    scratch = folder.with_name(f"{folder.name}.partial")
+    scratch = _scratch_place(folder)
     if scratch.exists() and not (scratch / _MARK).exists() and (scratch.is_file() or any(scratch.iterdir())):
         raise OutputError(f"{scratch} exists and is not psyloom's. Move it, or choose another --out.")
     scratch.mkdir(parents=True, exist_ok=True)
@@ -164,30 +201,12 @@ def _explained(folder: Path) -> Iterator[None]:
         yield
     except OSError as reason:
         raise OutputError(
-            f"The results cannot be written to {folder}: {reason}. Earlier results are untouched. Close any "
-            "of its files that are open in other programs, free some space, or choose another --out."
+            f"The results cannot be written to {folder}: {reason}. Earlier results are untouched. Check that "
+            "you may write there, that the disk has room, and that none of its files is open in another "
+            "program, or choose another --out."
         ) from reason
 
 
 def _hash(path: Path) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
-def _read_manifest(folder: Path) -> Hashes:
-    """A missing or damaged manifest owns nothing, and no manifest owns anything outside its folder."""
-    try:
-        files = json.loads((folder / MANIFEST).read_text("utf-8"))["files"]
-        return {
-            name: list(hashes)
-            for name, hashes in files.items()
-            if ".." not in PurePosixPath(name.replace("\\", "/")).parts
-            and (folder / name).is_relative_to(folder)
-        }
-    except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError, AttributeError):
-        return {}
-
-
-def _write_manifest(path: Path, hashes: Hashes) -> None:
-    path.parent.mkdir(exist_ok=True)
-    path.write_text(json.dumps({"format": 1, "files": hashes}, indent=1), "utf-8")

@@ -2,10 +2,10 @@
 
 import gc
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict, is_dataclass
+from dataclasses import asdict, dataclass, is_dataclass
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import igraph
 import pandas as pd
@@ -17,14 +17,21 @@ from psyloom.progress import Progress, silent
 from psyloom.report.document import Document
 from psyloom.report.folder import staged_output
 from psyloom.report.images import write_figure
+from psyloom.report.manifest import DEMO
 from psyloom.report.page import render_page, render_summary
 from psyloom.report.records import write_results, write_table
+from psyloom.report.sharing import ROWS, write_sharing
 from psyloom.report.word_file import write_word_file
 
 Figures = Mapping[str, Callable[[], Figure]]
 
 
-class Reported:
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class _Origin:
+    is_demo: bool = False
+
+
+class Reported(_Origin):
     """The base of a frozen dataclass with `repr=False`, which gives the members declared first."""
 
     if TYPE_CHECKING:  # each may be a field or a property
@@ -40,6 +47,7 @@ class Reported:
         @property
         def document(self) -> Document: ...
 
+    command: ClassVar[str]  # the one whose folders it may replace
     inputs: Iterable[Path]  # no output may replace these
     settings: Any  # a dataclass or a mapping
 
@@ -60,6 +68,12 @@ class Reported:
         """As they go into results.json."""
         return asdict(self.settings) if is_dataclass(type(self.settings)) else self.settings
 
+    @property
+    def personal_files(self) -> dict[str, str]:
+        """The files of the output folder that hold data on single people, each with the reason."""
+        names = [*self.long_tables, *(name for name, table in self.tables.items() if "id" in table)]
+        return {f"tables/{name}.csv": ROWS for name in names}
+
     def write_attachments(self, folder: Path) -> None:
         """Write files of the analysis's own, such as a model, into the unfinished output folder."""
 
@@ -72,9 +86,9 @@ class Reported:
     def save(self, out: str | PathLike[str], *, progress: Progress = silent) -> Path:
         """Write the report, figures and tables into the folder `out`, and return the report's path."""
         document = self.document
-        with staged_output(
-            out, self.inputs, uses_parts=any(parts.is_stored for parts in self.long_tables.values())
-        ) as folder:
+        uses_parts = any(parts.is_stored for parts in self.long_tables.values())
+        command = DEMO if self.is_demo else self.command
+        with staged_output(out, self.inputs, command=command, uses_parts=uses_parts) as folder:
             svgs = _write_figures(folder / "figures", self.figures, progress)
             for name, table in {**self.long_tables, **self.tables}.items():
                 write_table(folder / "tables" / f"{name}.csv", table)
@@ -87,6 +101,7 @@ class Reported:
             write_results(folder / "results.json", self.recorded_settings, document.notes, self.summary)
             # A file's name may hold bytes that the locale could not decode.
             (folder / "report.html").write_bytes(render_page(document, svgs).encode(errors="surrogateescape"))
+            write_sharing(folder, self.personal_files)
         return Path(out) / "report.html"
 
     def __repr__(self) -> str:

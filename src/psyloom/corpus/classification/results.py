@@ -27,6 +27,8 @@ def _tables(result: Reported, *names: str) -> dict[str, pd.DataFrame]:
 class Classification(Reported):
     """Every score and prediction is for a text that the model had not seen."""
 
+    command = "corpus classify"
+
     validation: pd.DataFrame  # a row for each method: the measures, their intervals, and whether it is saved
     confusion: pd.DataFrame  # method, actual, predicted, n, share
     classes: pd.DataFrame  # of the saved method: class, n, precision, recall, f1
@@ -92,6 +94,8 @@ class Classification(Reported):
 
 @dataclass(frozen=True, repr=False)
 class Prediction(Reported):
+    command = "corpus predict"
+
     rows: Parts  # `predictions`, in batches
     classes: pd.DataFrame  # class, n, share, mean_probability, share_in_training
     validation: pd.DataFrame | None  # these two need true labels

@@ -26,6 +26,8 @@ from psyloom.report.result import Figures, Reported
 
 @dataclass(frozen=True, repr=False)
 class CorpusNetwork(Reported):
+    command = "corpus network"
+
     network: Network
     frames: pd.DataFrame  # target, group, word, n_texts, association, synonym, hypernym, valence, tone
     paths: pd.DataFrame  # start, end, group, steps, n_paths, path, n_texts, weakest

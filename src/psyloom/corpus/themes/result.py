@@ -27,6 +27,8 @@ _WORDS_IN_A_NAME = 4
 
 @dataclass(frozen=True, repr=False)
 class Themes(Reported):
+    command = "corpus themes"
+
     posts: pd.DataFrame  # every row: id, cluster, stressor, probability, confident, status, fitted
     clusters: Clusters  # of the fitted posts
     description: Description

@@ -9,6 +9,7 @@ import pandas as pd
 from sklearn.decomposition import LatentDirichletAllocation
 from sklearn.feature_extraction.text import CountVectorizer
 
+from psyloom.corpus.themes.coherence import c_v
 from psyloom.corpus.themes.words import VAGUE, Runs
 
 MOST_TOPICS = 6
@@ -27,9 +28,6 @@ class Topics(NamedTuple):
 
 def find_topics(posts: Sequence[Runs], *, keywords: int = 15, min_posts: int = 2, seed: int = 0) -> Topics:
     """Fit each number of topics, keep the most coherent, and take its topics' likeliest nouns and verbs."""
-    from gensim.corpora import Dictionary
-    from gensim.models import CoherenceModel
-
     words = [[word for run in post for word in run if word.lemma not in VAGUE] for post in posts]
     documents = [[word.lemma for word in post] for post in words]
     support = Counter(lemma for document in documents for lemma in set(document))
@@ -44,11 +42,8 @@ def find_topics(posts: Sequence[Runs], *, keywords: int = 15, min_posts: int = 2
     models = {size: _fit(counts, size, seed) for size in range(min(2, most), most + 1)}
     orders = {size: np.argsort(-weights, axis=1, kind="stable") for size, weights in models.items()}
     tops = [vocabulary[row[:_COHERENCE_WORDS]].tolist() for order in orders.values() for row in order]
-    measure = CoherenceModel(
-        topics=tops, texts=documents, dictionary=Dictionary(documents), coherence="c_v", processes=1
-    )
     sizes = np.repeat(list(models), list(models))
-    coherence = pd.Series(measure.get_coherence_per_topic()).groupby(sizes).mean().round(10)
+    coherence = pd.Series(c_v(tops, documents)).groupby(sizes).mean().round(10)
     best = coherence.idxmax()
 
     noun_or_verb: Counter[str] = Counter()  # above 0 for a word that is one more often than not

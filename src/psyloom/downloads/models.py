@@ -1,0 +1,153 @@
+"""Fetch a spaCy pipeline or a sentence encoder once, and check that it is the right one."""
+
+import asyncio
+import hashlib
+import os
+import re
+import shutil
+import tempfile
+import tomllib
+from functools import lru_cache
+from importlib.resources import files
+from pathlib import Path
+
+from psyloom.downloads.cache import about_unwritable, cache_folder
+from psyloom.downloads.transfer import NetworkError, Transfer
+from psyloom.errors import ModelUnavailableError, SettingError
+from psyloom.progress import Progress, silent
+
+ENGLISH_ENCODER = "Xenova/all-MiniLM-L6-v2"
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+# spaCy's pipelines are not on PyPI, and many research networks block GitHub, where spaCy keeps them.
+_CHANNEL = "conda-forge"
+_PIPELINE_SERIES = "3.8"
+_ENCODERS = tomllib.loads(files("psyloom.downloads").joinpath("encoders.toml").read_text("utf-8"))
+
+
+def cached_model(name: str) -> Path:
+    """Where a spaCy pipeline or a sentence encoder is kept. The folder appears only when it is complete."""
+    if name in _ENCODERS:
+        return cache_folder() / "encoders" / name.replace("/", "--")
+    if not re.fullmatch(r"[a-z]{2,3}(_[a-z]+){3}", name):
+        raise SettingError(
+            f"{name!r} is neither a folder nor the name of a model, such as en_core_web_md. "
+            "`psyloom models` lists the names."
+        )
+    return cache_folder() / "pipelines" / f"{name}-{_PIPELINE_SERIES}"
+
+
+def fetch_model(name: str, *, progress: Progress = silent) -> Path:
+    """Return a model's folder in the cache. One that is absent, or an encoder that differs, is downloaded."""
+    target = cached_model(name)
+    if _is_right(name, target):
+        return target
+    state = "in the cache has a wrong SHA-256 checksum," if target.is_dir() else "is not on this machine"
+    try:
+        _download(name, target, progress)
+    except NetworkError as cause:
+        raise ModelUnavailableError(
+            f"The model {name} {state} and could not be fetched ({cause}). With a network, run `psyloom "
+            f"models fetch {name}`. For a machine that has none, run it elsewhere and copy that cache folder "
+            f"to {cache_folder()}."
+        ) from cause
+    except OSError as reason:
+        if not _is_right(name, target):  # another process may have finished the same download
+            raise ModelUnavailableError(
+                f"The model {name} {state} and cannot be stored. {about_unwritable(reason)}"
+            ) from reason
+    return target
+
+
+def _download(name: str, target: Path, progress: Progress) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    # Unpacking beside the target and renaming means that a broken download leaves nothing.
+    with tempfile.TemporaryDirectory(
+        dir=target.parent, prefix=".fetching-", ignore_cleanup_errors=True
+    ) as made:
+        transfer, scratch = Transfer(), Path(made)
+        if name in _ENCODERS:
+            size = _ENCODERS[name]["megabytes"]
+            progress(f"Fetching the sentence encoder {name} ({size} MB) from huggingface.co, once", 0, 0)
+            folder = transfer.run(lambda: _download_encoder(name, scratch, transfer), progress)
+        else:
+            progress(f"Fetching the spaCy pipeline {name} from {_CHANNEL}, once", 0, 0)
+            package = transfer.run(lambda: _download_package(name, scratch, transfer), progress)
+            folder = _unpacked(package)
+        progress("Its SHA-256 checksum is right", 0, 0)
+        if not _is_right(name, target):
+            shutil.rmtree(target, ignore_errors=True)
+            folder.rename(target)
+
+
+def _download_encoder(name: str, scratch: Path, transfer: Transfer) -> Path:
+    pinned, hub = _ENCODERS[name], os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
+    transfer.size = pinned["megabytes"] * 10**6
+    for file, checksum in pinned["files"].items():
+        transfer.download(f"{hub}/{name}/resolve/{pinned['revision']}/{file}", scratch / "model" / file)
+        _compare(scratch / "model" / file, checksum)
+    return scratch / "model"
+
+
+def _download_package(name: str, scratch: Path, transfer: Transfer) -> Path:
+    from rattler import Channel, ChannelConfig, Gateway, RepoDataRecord
+    from rattler.exceptions import GatewayError
+
+    # Its default root is the current folder, whose name it may be unable to encode.
+    channel = Channel(_CHANNEL, ChannelConfig(root_dir=scratch.resolve().anchor))
+
+    def look_up() -> list[RepoDataRecord]:
+        transfer.reach(f"{channel.base_url}noarch/repodata.json.zst")  # rattler's errors hide their cause
+        wanted = f"spacy-model-{name} {_PIPELINE_SERIES}.*"
+        try:
+            gateway = Gateway(cache_dir=scratch / "index")
+            found = asyncio.run(gateway.query([channel], ["noarch"], [wanted], recursive=False))
+        except (GatewayError, UnicodeError) as reason:
+            raise NetworkError(str(reason).partition("\n")[0][:160]) from reason
+        return [record for source in found for record in source if record.sha256]
+
+    if not (records := transfer.retrying(look_up)):
+        raise ModelUnavailableError(
+            f"{_CHANNEL} has no spaCy {_PIPELINE_SERIES} pipeline named {name}. Check the name against "
+            f"`psyloom models`, or install the pipeline yourself: python -m spacy download {name}"
+        )
+    record = max(records, key=lambda record: (record.version, record.build_number))
+    transfer.size = record.size or 0
+    transfer.download(record.url, package := scratch / record.file_name)
+    _compare(package, (record.sha256 or b"").hex())
+    return package
+
+
+def _unpacked(package: Path) -> Path:
+    from rattler.exceptions import ExtractError, IoError
+    from rattler.package_streaming import extract, extract_tar_bz2
+
+    try:
+        (extract if package.suffix == ".conda" else extract_tar_bz2)(package, package.with_name("package"))
+    except (ExtractError, IoError) as reason:  # the checksum was right, so the disk is at fault
+        raise OSError(0, str(reason)) from reason
+    return next(package.with_name("package").rglob("config.cfg")).parent
+
+
+def _compare(path: Path, checksum: str) -> None:
+    if _checksum(path) != checksum:
+        raise NetworkError(f"the SHA-256 checksum of {path.name} is wrong")
+
+
+def _is_right(name: str, folder: Path) -> bool:
+    pinned = _ENCODERS[name]["files"] if name in _ENCODERS else {}
+    return folder.is_dir() and all(
+        (folder / file).is_file() and _checksum(folder / file) == checksum
+        for file, checksum in pinned.items()
+    )
+
+
+def _checksum(path: Path) -> str:
+    status = path.stat()
+    return _hash(path, status.st_size, status.st_mtime_ns)
+
+
+@lru_cache(maxsize=32)
+def _hash(path: Path, *_edition: int) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
