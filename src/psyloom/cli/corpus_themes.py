@@ -39,6 +39,8 @@ def themes(
         int, Option(metavar="N", help="Fit on at most this many posts, then assign them all.")
     ] = 5_000,
     quotes: options.Quotes = False,
+    keep_words: options.KeepWords = None,
+    hide_words: options.HideWords = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
@@ -62,6 +64,8 @@ def themes(
             dictionary=dictionary,
             sample=sample,
             quotes=quotes,
+            keep_words=keep_words or (),
+            hide_words=hide_words or (),
             seed=seed,
             jobs=options.jobs_or_default(jobs),
             progress=progress,

@@ -84,6 +84,9 @@ def fluency(
     paths: Annotated[
         list[str] | None, Option(metavar="IDS", help="Whose paths the map shows: 12,40.")
     ] = None,
+    quotes: options.Quotes = False,
+    keep_words: options.KeepWords = None,
+    hide_words: options.HideWords = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
@@ -121,6 +124,9 @@ def fluency(
             fall=fall,
             permutations=permutations,
             paths=paths or (),
+            quotes=quotes,
+            keep_words=keep_words or (),
+            hide_words=hide_words or (),
             seed=seed,
             jobs=options.jobs_or_default(jobs),
             progress=progress,

@@ -27,7 +27,16 @@ Id = Annotated[
 Group = Annotated[str | None, Option(metavar="COL", help="Compare the groups in this column.")]
 By = Annotated[str | None, Option(metavar="COL", help="Rows with the same value here stay in one fold.")]
 Where = Annotated[list[str] | None, Option(metavar="COL=VALUE", help="Use only these rows. May be repeated.")]
-Quotes = Annotated[bool, Option("--quotes", help="Let the report quote participants' whole texts.")]
+Quotes = Annotated[
+    bool,
+    Option(
+        "--quotes", help="Let the report show what single people typed, but for names and contact details."
+    ),
+]
+KeepWords = Annotated[
+    list[str] | None, Option(metavar="WORDS", help="Show these, though they are rare or look like names.")
+]
+HideWords = Annotated[list[str] | None, Option(metavar="WORDS", help="Hide these words or phrases too.")]
 
 Items = Annotated[
     Path | None,

@@ -62,6 +62,9 @@ def questionnaire(
     lexicon: options.Lexicon = None,
     names: options.Names = None,
     encoder: options.Encoder = True,
+    quotes: options.Quotes = False,
+    keep_words: options.KeepWords = None,
+    hide_words: options.HideWords = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
@@ -74,7 +77,16 @@ def questionnaire(
 
     def run(progress: Progress) -> Reportable:
         progress(f"Reading {responses.name}", 0, 0)
-        survey = read_survey(responses, items, id_column=id_column, group=group, **reading)
+        survey = read_survey(
+            responses,
+            items,
+            id_column=id_column,
+            group=group,
+            quotes=quotes,
+            keep_words=keep_words or (),
+            hide_words=hide_words or (),
+            **reading,
+        )
         from psyloom.questionnaire import analyse  # slow to import, so a bad file is refused first
 
         return analyse(

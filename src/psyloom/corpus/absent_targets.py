@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
-from psyloom.corpus.cleaning import PLACEHOLDER
 from psyloom.errors import DataError
 from psyloom.language.wordnet import wordnet
+from psyloom.privacy import PLACEHOLDER
 from psyloom.prose import listed
 
-_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_WORD = re.compile(r"[^\W\d_][^\W_]*(?:-[^\W_]+)*")
 
 
 def check_targets(targets: Sequence[str], texts: Iterable[str]) -> None:
@@ -33,4 +33,5 @@ def check_targets(targets: Sequence[str], texts: Iterable[str]) -> None:
     raise DataError(
         f"No text uses the --target {listed(map(repr, targets), last='or')}. "
         + (f"Did you mean {listed(close, last='or')}?" if close else "Name a word that the texts use.")
+        + " If it was hidden as a name, add it to --keep-words."
     )

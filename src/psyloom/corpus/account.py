@@ -69,14 +69,7 @@ class Account:
         if hidden := [
             f"{kind} in {counted(found[kind], 'text')}" for kind in cleaning.FOUND[2:] if found.get(kind)
         ]:
-            notes.append(
-                f"Hidden before the analysis: {listed(hidden)}."
-                + (
-                    " A capitalised word that no dictionary knows counts as a name."
-                    if found.get("names")
-                    else ""
-                )
-            )
+            notes.append(f"Hidden before the analysis: {listed(hidden)}.")
         return tuple(notes)
 
     def require(self, fewest: int, purpose: str) -> None:

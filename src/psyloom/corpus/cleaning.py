@@ -3,12 +3,14 @@
 import html
 import re
 import unicodedata
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 import ftfy
 
-from psyloom.corpus.names import NAME, hide_names
 from psyloom.language.english import is_foreign
+from psyloom.privacy import DEFAULT_PRIVACY, KINDS, LINK, PLACEHOLDER, Privacy, hide_contacts
 
 USED, EMPTY, SPREADSHEET_ERROR, NO_WORDS, NOT_ENGLISH = STATUSES = (
     "used",
@@ -17,12 +19,9 @@ USED, EMPTY, SPREADSHEET_ERROR, NO_WORDS, NOT_ENGLISH = STATUSES = (
     "no words",
     "not English",
 )
-LINK, EMAIL, USER, PHONE = "<link>", "<email>", "<user>", "<phone>"
-PLACEHOLDER = re.compile("|".join((LINK, EMAIL, USER, PHONE, NAME)))
 EMOJI = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\u231a-\u23ff]")
-FOUND = ("markup", "emoji", "links", "e-mail addresses", "user names", "phone numbers", "names")
+FOUND = ("markup", "emoji", *KINDS.values())
 
-_FOUND_BY_PLACEHOLDER = dict(zip((LINK, EMAIL, USER, PHONE, NAME), FOUND[2:], strict=True))
 _ERROR_VALUE = re.compile(
     r"#(?:NAME\?|VALUE!|REF!|DIV/0!|NUM!|NULL!|N/A|SPILL!|CALC!|ERROR!|NOME\?|NOM\?|¿NOMBRE\?|NAAM\?)|Err:5\d\d",
     re.IGNORECASE,
@@ -43,10 +42,6 @@ _INLINE_TAGS = (
     "a|b|i|u|s|em|strong|span|font|img|code|sup|sub|small|del|strike|mark|td|th|tbody|thead|meta|o:p"
 )
 _ATTRIBUTES = r"(?:\s[^<>=]{1,40}=[^<>]{0,2000})?\s?/?>"
-_TOP_DOMAINS = "com|org|net|edu|gov|io|info|co\\.uk|org\\.uk|ac\\.uk|nhs\\.uk"
-# These also start sentences whose space was left out ("so sad.Me too"), so they count only in lower case.
-_OTHER_DOMAINS = "de|fr|nl|es|ch|eu|uk|ca|au|nz|ie|co|me|ly|tv|gg|app|blog|online|site|xyz|biz"
-_MAIL_HOSTS = "gmail|googlemail|hotmail|outlook|yahoo|icloud|aol|protonmail|gmx"
 
 
 class _Rule(NamedTuple):
@@ -69,49 +64,12 @@ _TAGS = (
     _rule("[", r"!?\[([^\[\]]{0,300})\]\([^\s()]{0,200}[./][^\s()]{1,2000}\)", rf"\1 {LINK}"),
     _rule("\\", r"\\(?=[^\w\s])|\\(?=_)", ""),
 )
-_CONTACTS = (
-    _rule("<[", r"[<\[](?:url|link)[>\]]", LINK),  # corpora that were anonymised before
-    _rule("<[", r"[<\[](?:user ?name|user)[>\]]", USER),
-    _rule("<[", r"[<\[](?:name|person|redacted|location)[>\]]", NAME),
-    _rule("<[", r"[<\[](?:number|phone)[>\]]", PHONE),
-    _rule("<[", r"[<\[]e-?mail[>\]]", EMAIL),
-    _rule("@", r"(?<![\w.+-])(?:mailto:|[od]')?[\w.+-]+@[\w-]+(?:\.[\w-]+)*", EMAIL),
-    _rule("@", rf"(?<![\w.+-])[\w.+-]+(?: @ ?|@ )(?:[\w-]{{1,63}}\.){{1,5}}(?:{_TOP_DOMAINS})\b", EMAIL),
-    _rule(":", r"\b(?:https?|ftp)://[^\s<>]*[^\s<>.,;:!?)\"'*]", LINK),
-    _rule("/", r"(?<![\w/])/?u/[\w-]+", USER),
-    _rule("/", r"(?<![\w/])/?r/\w+/?", LINK),
-    _rule(
-        "/",
-        r"(?<![\w.-])(?:[\w-]{1,63}\.){1,5}(?:[a-z]{2,3}|online|blog|site|info)/[^\s<>]*[^\s<>.,;:!?)\"'*]",
-        LINK,
-    ),
-    _rule("@", r"(?<!\w)@\w+(?:\.\w+)*", USER),
-    _rule("#", r"(?<!\w)\w+#\d{4}\b", USER),
-)
-_SITE_CUE = re.compile(rf"\.(?:{_TOP_DOMAINS}|{_OTHER_DOMAINS})\b|www\.|dot\W{{1,2}}(?:{_TOP_DOMAINS})\b")
-_SPELT_EMAIL = re.compile(
-    rf"(?<![\w.+-])[\w.+-]+ ?(?: at |\[at\]|\(at\)) ?[\w-]+ ?(?: dot |\[dot\]|\(dot\)) ?(?:{_TOP_DOMAINS})\b"
-    r"|(?<![\w.+-])[\w.+-]+ ?(?:\[at\]|\(at\)) ?[\w-]+(?:\.\w+)+"
-    rf"|(?<![\w.+-])[\w.+-]+ at (?:{_MAIL_HOSTS})(?:\.\w+)+",
-    re.IGNORECASE,
-)
-_SITE = re.compile(
-    rf"(?<![\w.-])(?:www\.[^\s<>]*\w|(?:[\w-]{{1,63}}\.){{1,5}}(?:{_TOP_DOMAINS}|(?-i:{_OTHER_DOMAINS}))\b)",
-    re.IGNORECASE,
-)
-_DIGITS = re.compile(r"\d\d")
-_PHONE = re.compile(
-    r"(?<![\w$£€])(?<!\d[.,])(?!\d{4}[/–-]\d\d[/–-]\d\d\b|(?:19|20)\d\d ?[–-] ?(?:19|20)\d\d\b)"
-    r"\+?\(?\d(?:[ ().‐-―-]{0,2}\d| [–-] \d){6,14}\b"
-)
 _MARKDOWN = (
     _rule(">#*-+•", r"^[ \t]*(?:(?:>+|#{1,6} |[*+•-] )[ \t]*)+", "\n"),
     _rule("*~`", r"\*+|~~|`{2,}|(?<!\w)`|`(?!\w)", ""),
     _rule("_", r"(?<!\w)_+|(?<!_)_+(?!\w)", ""),
 )
 _LEFTOVERS = (
-    _rule("_", r"(?<!\w)[^\W_]+_\w+", USER),
-    _rule("0123456789", r"(?<!\w)(?!covid)[^\W\d_]{4,}\d{2,4}\b", USER),  # nightowl98
     _rule("#", r"(?<!\w)#(?=[^\W\d_])", ""),
     _rule("`", "`", "'"),
 )
@@ -123,9 +81,10 @@ class Cleaned(NamedTuple):
     status: str  # one of STATUSES
     text: str  # empty unless the status is "used"; a line break ends a sentence
     found: tuple[str, ...] = ()  # which of FOUND it held
+    uses: Mapping[str, int] = MappingProxyType({})  # for `tally_uses`
 
 
-def clean(text: str) -> Cleaned:
+def clean(text: str, privacy: Privacy = DEFAULT_PRIVACY) -> Cleaned:
     """Emoji stay in the text, for the models that can read them."""
     text = text.strip()
     if not text or _NO_ANSWER.fullmatch(text):
@@ -138,7 +97,7 @@ def clean(text: str) -> Cleaned:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", ftfy.fix_encoding(text).translate(_TYPOGRAPHY))
         text, has_emoji = (spaced := EMOJI.sub(r" \g<0> ", text)), spaced != text
-    marked = _hide_contacts(text)
+    marked = hide_contacts(text, privacy.keep)
     text = _apply(_MARKDOWN, marked)
     has_markup |= text != marked
     text = _apply(_LEFTOVERS, text)
@@ -148,20 +107,14 @@ def clean(text: str) -> Cleaned:
 
     words = PLACEHOLDER.sub(" ", text)
     status = NO_WORDS if not _LETTER.search(words) else NOT_ENGLISH if is_foreign(words) else USED
+    uses: dict[str, int] = {}
     if status == USED:
-        text = hide_names(text)
-        if NAME in text and not _LETTER.search(PLACEHOLDER.sub("", text)):
+        text, uses = privacy.mask_names(text)
+        if "<" in text and not _LETTER.search(PLACEHOLDER.sub("", text)):
             status = NO_WORDS
     found = ["markup"] * has_markup + ["emoji"] * has_emoji
-    found += [kind for placeholder, kind in _FOUND_BY_PLACEHOLDER.items() if placeholder in text]
-    return Cleaned(status, text if status == USED else "", tuple(found))
-
-
-def _hide_contacts(text: str) -> str:
-    text = _apply(_CONTACTS, text)
-    if _SITE_CUE.search(text.lower()):
-        text = _SITE.sub(LINK, _SPELT_EMAIL.sub(EMAIL, text))
-    return _PHONE.sub(PHONE, text) if _DIGITS.search(text) else text
+    found += [kind for placeholder, kind in KINDS.items() if placeholder in text]
+    return Cleaned(status, text if status == USED else "", tuple(found), uses)
 
 
 def _apply(rules: tuple[_Rule, ...], text: str) -> str:

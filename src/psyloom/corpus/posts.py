@@ -20,9 +20,11 @@ from psyloom.errors import SettingError
 from psyloom.language.encoder import Vectors, load_encoder, load_minilm
 from psyloom.language.minilm import DIMENSIONS
 from psyloom.language.rules import get_language
+from psyloom.privacy import DEFAULT_PRIVACY, Privacy, Shown, tally_uses
 from psyloom.progress import Progress, silent
 from psyloom.prose import listed
 from psyloom.readers.files import FilePath, read_text
+from psyloom.readers.people import people_of, person_column
 from psyloom.readers.records import Records, read_records
 from psyloom.readers.table import Table
 
@@ -39,6 +41,8 @@ class Posts:
     column: str
     table: pd.DataFrame  # every row, indexed from 0: id, status, text (cleaned; empty unless used)
     found: Mapping[str, int]  # how many rows held each of `cleaning.FOUND`
+    people: pd.Series  # by row: a key for its writer, as far as the file tells
+    shown: Shown  # which of the texts' words a report may show
 
     @cached_property
     def used(self) -> pd.Index:
@@ -66,7 +70,7 @@ class Posts:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return self.account.notes
+        return (*self.account.notes, *self.shown.notes)
 
     @property
     def facts(self) -> dict[str, str]:
@@ -87,22 +91,32 @@ def read_posts(
     id: str | None = None,
     where: Sequence[str] = (),
     sheet: str | None = None,
+    by: str | None = None,
+    privacy: Privacy = DEFAULT_PRIVACY,
     progress: Progress = silent,
 ) -> Posts:
     """Read a table, JSON Lines, a folder of text files or a DataFrame, and clean each text."""
     records = read_records(single_text(data, text) or data, texts=[text or "text"], sheet=sheet)
-    records = records.where(conditions(where))
+    records = records.where(conditions(where), privacy)
     place = text_place(records, text)
     ids, written = records.ids(id), records.texts(place)
     cleaned = []
     for rows in batches(written):
-        cleaned += [clean(one) for one in written[rows]]
+        cleaned += [clean(one, privacy) for one in written[rows]]
         progress("Cleaning the texts", rows.stop, len(written))
     table = pd.DataFrame(
         {"id": ids, "status": [one.status for one in cleaned], "text": [one.text for one in cleaned]}
     )
     found = Counter(kind for one in cleaned for kind in one.found)
-    return Posts(records, records.names[place], table, found)
+    people = people_of(records, writer_column(records, id, by), written)
+    shown = privacy.judge(tally_uses((one.uses for one in cleaned), people))
+    return Posts(records, records.names[place], table, found, people, shown)
+
+
+def writer_column(records: Records, id: str | None, by: str | None) -> int | None:
+    if by is not None:
+        return records.place(by, "--by")
+    return person_column(records, [None if id is None else records.place(id, "--id")])
 
 
 def conditions(where: Sequence[str]) -> tuple[str, ...]:

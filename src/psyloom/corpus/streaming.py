@@ -12,13 +12,14 @@ import pandas as pd
 from psyloom.corpus.account import Account
 from psyloom.corpus.batches import batches
 from psyloom.corpus.cleaning import Cleaned
-from psyloom.corpus.posts import Data, conditions, single_text, text_place
+from psyloom.corpus.posts import Data, conditions, single_text, text_place, writer_column
 from psyloom.errors import DataError, SettingError
 from psyloom.parallel.parts import Parts, Tables, map_in_parts
+from psyloom.privacy import Privacy, label_notes
 from psyloom.progress import Progress
-from psyloom.prose import counted
 from psyloom.readers.files import FilePath
-from psyloom.readers.records import Records
+from psyloom.readers.people import label_stand_ins, people_of, relabelled
+from psyloom.readers.records import Records, where_note
 from psyloom.readers.streams import RecordStream
 
 FOUND = "found"  # the table in which a batch counts what cleaning found
@@ -27,10 +28,10 @@ _ROWS_A_BLOCK = 10_000
 
 
 class PostStream:
-    """Batches with the columns id, text, writer and those in `labels`. No other column reaches a worker.
+    """Batches with id, text, writer, person and the columns in `labels`. No other column reaches a worker.
 
     `labels` gives each option's column, as {"group": "sex"}. `writer` is one number for rows that share `by`,
-    or else their id.
+    or else their id. `person` also heeds columns that nobody named, and decides which words are shown.
     """
 
     def __init__(
@@ -43,6 +44,7 @@ class PostStream:
         where: Sequence[str],
         sheet: str | None,
         labels: Mapping[str, str | None],
+        privacy: Privacy,
         usual: str = "text",
     ) -> None:
         self._stream = RecordStream(
@@ -56,8 +58,19 @@ class PostStream:
             conditions(where),
         )
         self._labels = {name: first.place(column, f"--{name}") for name, column in labels.items() if column}
-        self._sheet, self._rows_read = sheet, 0
+        self._sheet, self._rows_read, self._privacy = sheet, 0, privacy
+        self._person = writer_column(first, id, by)
+        self._columns = {name: first.names[place] for name, place in self._labels.items()}
+        self._hidden: dict[str, dict[str, str]] = {name: {} for name in self._labels}
         self.column, self.inputs = first.names[self._text], self._stream.inputs
+
+    def hide_labels(self, known: Iterable[str] = ()) -> None:
+        """Read the input once, and from then on give stand-ins for the labels that may not be shown."""
+        allowed = {label.casefold() for label in known}
+        for name, column in self._columns.items():
+            pairs = ((block[name], block["person"]) for block in self.blocks())
+            hidden = label_stand_ins(pairs, column, self._privacy, name)
+            self._hidden[name] = {label: hidden[label] for label in hidden.keys() - allowed}
 
     def blocks(self) -> Iterator[pd.DataFrame]:
         spellings: dict[str, dict[str, str]] = {name: {} for name in self._labels}
@@ -68,12 +81,14 @@ class PostStream:
             writers = writers.astype("str").replace("", None).fillna(alone)
             block = pd.DataFrame({"id": ids, "text": pd.Series(records.texts(self._text), dtype=object)})
             block["writer"] = pd.util.hash_pandas_object(writers, index=False)
+            people = people_of(records, self._person, block["text"])
+            block["person"] = pd.util.hash_pandas_object(people, index=False)
             for name, place in self._labels.items():
                 labels, known = records.labels(place, f"--{name}"), spellings[name]
                 spelt = {
                     label: known.setdefault(label.casefold(), label) for label in labels.dropna().unique()
                 }
-                block[name] = labels.map(spelt).astype("str")
+                block[name] = relabelled(labels.map(spelt).astype("str"), self._hidden[name])
             yield block
 
     def map(
@@ -95,6 +110,7 @@ class PostStream:
             for rows in batches(block["text"].tolist(), characters)
         )
         columns = {"--text": self._text, "--id": self._id, "--by": self._by, "--where": self._where}
+        columns["--keep-words, --hide-words or --quotes"] = self._privacy.checksum
         columns |= {"--sheet": self._sheet, **{f"--{name}": place for name, place in self._labels.items()}}
         return map_in_parts(
             task,
@@ -116,9 +132,9 @@ class PostStream:
             found.update(dict(kinds.itertuples(index=False)))
         notes = list(self._stream.notes)
         if self._where:
-            notes.append(
-                f"{parts.n_rows:,} of {counted(self._rows_read, 'row')} meet {' and '.join(self._where)}."
-            )
+            notes.append(where_note(parts.n_rows, self._rows_read, self._where, self._privacy))
+        for name, hidden in self._hidden.items():
+            notes += label_notes(hidden, self._columns[name])
         return Account(self._stream.source, self.column, statuses, found, tuple(notes))
 
     def _chosen(self) -> Iterator[Records]:

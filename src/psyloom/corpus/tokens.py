@@ -12,8 +12,7 @@ import pandas as pd
 from pandas.api.types import union_categoricals
 
 from psyloom.corpus.batches import map_batches
-from psyloom.corpus.cleaning import EMOJI, LINK, PLACEHOLDER
-from psyloom.corpus.names import is_given_name
+from psyloom.corpus.cleaning import EMOJI
 from psyloom.errors import SettingError
 from psyloom.language.negation import negated_tokens
 from psyloom.language.parsing import is_content, lemma, parse, pronoun
@@ -21,6 +20,7 @@ from psyloom.language.pipelines import load_pipeline, locate_pipeline
 from psyloom.language.rules import get_language
 from psyloom.language.sentences import split_sentences
 from psyloom.language.wordnet import wordnet
+from psyloom.privacy import NAME, PLACEHOLDER, USER, Shown
 from psyloom.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ _COLUMNS = {
     "tag": "category",  # Penn Treebank's
     "dep": "category",
     "head": "int16",  # rows from here to the token's head; 0 for a root
-    "is_word": "bool",  # letters only, and not hidden
+    "is_word": "bool",  # starts with a letter, as covid-19 does, and is not hidden
     "is_content": "bool",  # a noun, verb, adjective or adverb that carries a topic
     "is_hidden": "bool",  # stands for a name, a link or an address
     "negated": "bool",
@@ -50,7 +50,7 @@ _MOST_WORDS_REMEMBERED = 300_000  # spaCy keeps every new word, so on a long str
 # The parser needs a word in the place of a placeholder. No real "Alex" is left after cleaning.
 _PERSON, _THING = "alex", "url"
 _HEDGES = ("kind", "sort")  # "kind of sad" speaks of no kindness
-_WORD = re.compile(r"[^\W\d_]+(?:[-'][^\W\d_]+)*")
+_WORD = re.compile(r"[^\W\d_][^\W_]*(?:[-'][^\W_]+)*")
 
 
 def parse_posts(
@@ -88,6 +88,15 @@ def parse_batch(texts: Sequence[str], pipeline: str = DEFAULT_PIPELINE) -> pd.Da
     return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(words).astype(_COLUMNS)
 
 
+def without_withheld(tokens: pd.DataFrame, shown: Shown) -> pd.DataFrame:
+    """Words that may not be shown are then as hidden as names are."""
+    pairs = tokens.loc[tokens["is_word"], ["lemma", "form"]].drop_duplicates().itertuples(index=False)
+    is_withheld = tokens["form"].isin([form for base, form in pairs if not shown.shows_word(base, form)])
+    return tokens.assign(
+        is_hidden=tokens["is_hidden"] | is_withheld, is_content=tokens["is_content"] & ~is_withheld
+    )
+
+
 def prepare_parser(pipeline: str | None, progress: Progress) -> str:
     """Fetch the pipeline if need be, before any worker asks for it."""
     name = pipeline or DEFAULT_PIPELINE
@@ -112,7 +121,7 @@ def release_parser() -> None:
 
 def _pieces(text: str) -> Iterator[str]:
     """Each line alone, and a long one in runs of whole sentences."""
-    text = PLACEHOLDER.sub(lambda match: f" {_THING}" if match[0] == LINK else f" {_PERSON}", text)
+    text = PLACEHOLDER.sub(lambda match: f" {_PERSON}" if match[0] in (NAME, USER) else f" {_THING}", text)
     for line in EMOJI.sub(" ", text).splitlines():
         if len(line) <= _LONGEST_PIECE:
             yield from [line] if line.strip() else []
@@ -133,12 +142,16 @@ def _rows(doc: "Doc", post: int, sentence: int) -> Iterator[tuple[Any, ...]]:
     for token in doc:
         form, word_class, place = token.lower_, token.pos_, token.i
         sentence += bool(token.is_sent_start)
-        is_hidden = _is_stand_in(form) or (word_class == "PROPN" and is_given_name(form))
+        is_hidden = _is_stand_in(form)
         is_word = not is_hidden and _is_word(form)
         form, base = ("", "") if is_hidden else (form, lemma(token))
         if word_class == "PROPN" and base.endswith("s"):
             base = _singular(base)
-        content = is_word and is_content(token, english) and not (form in _HEDGES and _precedes_of(token))
+        content = (
+            is_word
+            and is_content(token, english, with_digits=True)
+            and not (form in _HEDGES and _precedes_of(token))
+        )
         is_negated = place in negated
         node = pronoun(token, english) or ""
         # A negated light verb stays, or "I get nothing done" would lose its negation with it.

@@ -90,8 +90,8 @@ class BuiltInScorer:
         directions = np.hstack([*self.totals.weights_[:, :DIMENSIONS], self.stress.weights[:DIMENSIONS, 1:]])
         read = read_pieces([answer for row in english for answer in row], load_minilm(), directions)
         results = [
-            self._score_one(kept, read) if kept else {"status": NOT_ENGLISH if given else EMPTY}
-            for given, kept in zip(answers, english, strict=True)
+            self._score_one(row, kept, read) if kept else {"status": NOT_ENGLISH if given else EMPTY}
+            for row, given, kept in zip(rows, answers, english, strict=True)
         ]
         return scores_table(results, NAMES, NAMES[:2], ["use", "stress_use"])
 
@@ -128,7 +128,7 @@ class BuiltInScorer:
             bool(personal) and self.emotion.predict_proba(np.array(personal))[:, 1].max() >= _SURELY_EMOTIONAL
         )
 
-    def _score_one(self, answers: list[Answer], read: dict[str, Piece]) -> dict[str, Any]:
+    def _score_one(self, row: Response, answers: list[Answer], read: dict[str, Piece]) -> dict[str, Any]:
         pieces = [[read[text] for text in answer.pieces] for answer in answers]
         features = np.array([features_of(each) for each in pieces])
         forms = [word.form for each in pieces for piece in each for word in piece.words if word.form]
@@ -165,7 +165,9 @@ class BuiltInScorer:
             "stress_use": ON_SCALE if like_posts[for_stress].all() else RANKING_ONLY,
             **known,
             **{
-                f"{name}_words": moving_words({word: by_scale[scale] for word, by_scale in effects.items()})
+                f"{name}_words": moving_words(
+                    {word: by_scale[scale] for word, by_scale in effects.items()}, row
+                )
                 for scale, name in enumerate(NAMES)
             },
         }

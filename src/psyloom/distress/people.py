@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import pandas as pd
 
 from psyloom.distress.scoring import word_effects
+from psyloom.privacy import FEWEST_PEOPLE
 from psyloom.readers.cells import folded
 from psyloom.readers.records import Records
 from psyloom.readers.roles import is_identifier
 
-_FEWEST_FOR_A_WORD = 3  # people, so that the report shows no one person's words
 _WORDS_A_SCORE = 15
 _VAGUE_NAMES = ("no", "nr", "code", "number")
 
@@ -41,7 +41,7 @@ def frequent_words(scored: pd.DataFrame, people: pd.Series, names: Sequence[str]
         found = word_effects(scored[f"{name}_words"])
         found["person"] = people[found.index.get_level_values(0)].to_numpy()
         by_word = found.groupby("word").agg(people=("person", "nunique"), effect=("effect", "mean"))
-        by_word = by_word[by_word["people"] >= _FEWEST_FOR_A_WORD].reset_index()
+        by_word = by_word[by_word["people"] >= FEWEST_PEOPLE].reset_index()
         weight = (by_word["people"] * by_word["effect"]).abs()
         tables.append(by_word.loc[weight.nlargest(_WORDS_A_SCORE).index].assign(score=name))
     return pd.concat(tables, ignore_index=True)[["score", "word", "people", "effect"]]

@@ -1,5 +1,6 @@
 """Score word lists and texts, with the built-in scorer or a trained model."""
 
+import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -22,10 +23,12 @@ from psyloom.errors import DataError, SettingError, check_at_least
 from psyloom.learning.model_files import model_files
 from psyloom.parallel import DEFAULT_SEED
 from psyloom.parallel.parts import ROWS, map_in_parts
+from psyloom.privacy import Privacy, Words, holds_identities, label_notes
 from psyloom.progress import Progress, silent
 from psyloom.prose import counted
 from psyloom.readers import read_records
 from psyloom.readers.files import FilePath, files_among
+from psyloom.readers.people import about_identities, label_stand_ins, people_of, person_column, relabelled
 from psyloom.readers.streams import RecordStream
 
 MOST_GROUPS = 20
@@ -39,7 +42,7 @@ Names = str | Sequence[str] | None
 @dataclass(frozen=True)
 class _Batch:
     rows: list[Response]
-    known: pd.DataFrame  # id and person, and group and occasion if there are any
+    known: pd.DataFrame  # id, person and typist, and group and occasion if there are any
 
 
 def score(
@@ -53,6 +56,9 @@ def score(
     lexicon: FilePath | None = None,
     cut: Mapping[str, float] | Sequence[str] | float | None = None,
     sheet: str | None = None,
+    quotes: bool = False,
+    keep_words: Words = (),
+    hide_words: Words = (),
     parts: FilePath | None = None,
     seed: int = DEFAULT_SEED,
     jobs: int = 1,
@@ -66,6 +72,7 @@ def score(
     """
     check_at_least("seed", seed, 0)
     words, text = as_sequence(words), as_sequence(text)
+    privacy, notes = Privacy.of(keep_words, hide_words, quotes), []
     is_saved = isinstance(model, str | PathLike)
     scorer: Scorer = load_model(model) if isinstance(model, str | PathLike) else model or built_in_scorer()
     cuts = read_cuts(cut, scorer.scales)
@@ -76,8 +83,10 @@ def score(
     norms = None if lexicon is None else Norms.read(lexicon)
     stream = RecordStream(data, texts=[*words, *text], sheet=sheet, rows=_ROWS_A_BATCH)
     if not words and not text and stream.first.names == ["file", "folder", "text"]:
-        text, id = ["text"], id or "file"
-    layout = Layout.find(stream.first, words, text, id)
+        text, are_names = ["text"], holds_identities("file", stream.first.texts("file"))
+        notes += [about_identities("file")] if are_names and id is None else []
+        id = id or (None if are_names else "file")
+    layout = Layout.find(stream.first, words, text, id, privacy)
     taken = [] if group is None else [stream.first.place(group, "--group")]
     for place in taken:
         _check_groups(stream.first.labels(place, "--group"))
@@ -86,15 +95,19 @@ def score(
     person = (
         (whole.id_column if whole else layout.id) if not repeated or layout.id in repeated else repeated[0]
     )
+    owner = person_column(stream.first, [person])
+    hidden = {} if group is None else _hidden_groups(stream, group, owner, privacy)
+    notes += label_notes(hidden, str(group))
 
     def batches() -> Iterator[_Batch]:
         for responses in [whole] if whole else map(layout.read, stream):
-            known = _known_about(responses, group, person)
+            known = _known_about(responses, group, person, owner, hidden)
             for start in range(0, len(known), _ROWS_A_BATCH):
                 end = start + _ROWS_A_BATCH
                 yield _Batch(responses.rows[start:end], known.iloc[start:end].reset_index(drop=True))
 
     settings: dict[str, Any] = {"words": words, "text": text, "id": id, "group": group, "sheet": sheet}
+    settings |= privacy.settings
     scorer.fetch_models(bool(text), progress)
     found = map_in_parts(
         partial(_score_batch, scorer, norms),
@@ -102,6 +115,7 @@ def score(
         folder=parts,
         origin=lambda: (
             settings
+            | {"--hide-words": privacy.checksum}
             | {"input": stream.checksum(), "model": scorer.checksum, "lexicon": norms and norms.checksum}
         ),
         jobs=jobs,
@@ -110,14 +124,18 @@ def score(
     )
     sample, names = found.sample(seed), [scale.name for scale in scorer.scales]
     scored = sample[sample["status"] == SCORED]
-    notes = [*(whole.records.notes if whole else stream.notes), *(norms.notes if norms else ())]
+    notes = [
+        *((*whole.records.notes, *whole.notes) if whole else stream.notes),
+        *notes,
+        *(norms.notes if norms else ()),
+    ]
     if len(sample) < found.n_rows:
         notes.append(
             f"All {found.n_rows:,} rows were scored and counted. The report's other figures describe a "
             f"random sample of {len(sample):,} of them."
         )
-    owners = found.sample(seed, name=_PEOPLE)["person"][scored.index]
-    owners = owners.str.casefold().fillna(" " + scored.index.to_series().astype("str"))
+    whose = found.sample(seed, name=_PEOPLE).loc[scored.index]
+    owners = whose["person"].fillna(" " + scored.index.to_series().astype("str"))
     if group is not None and len(scored):  # each batch has chosen among a label's spellings by itself
         scored = scored.assign(group=read_records(scored[["group"]]).labels(0, "--group").to_numpy())
         _check_groups(scored["group"])
@@ -152,7 +170,7 @@ def score(
         ),
         comparisons=compare_groups(people[names], people["group"]) if group and are_independent else None,
         circumplex=circumplex_check(people, names, cuts) if norms and len(people) else None,
-        words=frequent_words(scored, owners, names),
+        words=frequent_words(scored, whose["typist"], names),
         source=stream.source,
         layout=whole.layout if whole else layout.describe(stream.first),
         settings=settings
@@ -167,26 +185,40 @@ def score(
     )
 
 
-def _known_about(responses: Responses, group: str | None, person: int | None) -> pd.DataFrame:
+def _hidden_groups(stream: RecordStream, group: str, owner: int | None, privacy: Privacy) -> dict[str, str]:
+    blocks = ((records.labels(group, "--group"), people_of(records, owner)) for records in stream.blocks())
+    return label_stand_ins(blocks, group, privacy)
+
+
+def _known_about(
+    responses: Responses, group: str | None, person: int | None, owner: int | None, hidden: dict[str, str]
+) -> pd.DataFrame:
     known = responses.ids.to_frame("id")
     known["person"] = (
         pd.Series(dtype="str")
         if person is None
         else responses.per_row(responses.records.labels(person, "--id"))
     )
+    known["typist"] = people_of(responses.records, owner).groupby(responses.row_of_record).first().to_numpy()
     if responses.occasions is not None:
         known["occasion"] = responses.per_row(responses.occasions)
     if group is not None:
-        known["group"] = responses.per_row(responses.records.labels(group, "--group"))
+        known["group"] = responses.per_row(relabelled(responses.records.labels(group, "--group"), hidden))
     return known
 
 
 def _score_batch(scorer: Scorer, norms: Norms | None, batch: _Batch) -> dict[str, pd.DataFrame]:
-    columns = [batch.known[["id"]], scorer.score(batch.rows), batch.known.drop(columns=["id", "person"])]
+    columns = [
+        batch.known[["id"]],
+        scorer.score(batch.rows),
+        batch.known.drop(columns=["id", "person", "typist"]),
+    ]
     table = pd.concat([*columns, norms.rate(batch.rows) if norms else None], axis=1)
     return {
         ROWS: table.round(6),
-        _PEOPLE: batch.known[["person"]],
+        _PEOPLE: batch.known[["person", "typist"]]
+        .map(lambda key: hashlib.sha256(key.casefold().encode()).hexdigest()[:16], na_action="ignore")
+        .astype("str"),
     }  # further digits differ between processors
 
 

@@ -77,11 +77,10 @@ def scores_table(
     return pd.DataFrame(list(results), columns=list(kinds)).astype(kinds)
 
 
-def moving_words(effects: Mapping[str, float]) -> str:
+def moving_words(effects: Mapping[str, float], row: Response) -> str:
     """The words that moved a score most, as "hopeless (+1.80); calm (-0.62)"."""
-    ranked = sorted(effects.items(), key=lambda entry: (-round(abs(entry[1]), 6), entry[0]))[
-        :_MOST_WORDS_SHOWN
-    ]
+    named = (entry for entry in effects.items() if not row.is_private(entry[0]))
+    ranked = sorted(named, key=lambda entry: (-round(abs(entry[1]), 6), entry[0]))[:_MOST_WORDS_SHOWN]
     smallest = max(_SMALLEST_SHOWN * abs(ranked[0][1]), 0.005) if ranked else 0
     return "; ".join(f"{word} ({effect:+.2f})" for word, effect in ranked if abs(effect) >= smallest)
 

@@ -15,6 +15,7 @@ from psyloom.distress.reporting.train_document import build_training_document, t
 from psyloom.distress.trained import TrainedModel
 from psyloom.report.document import Document
 from psyloom.report.result import Reported
+from psyloom.report.sharing import IN_A_MODEL
 
 BAGS = ("binary bag", "weighted bag")
 
@@ -77,6 +78,10 @@ class DistressTraining(Reported):
     def figures(self) -> dict[str, Callable[[], Figure]]:
         names = ("predictions", "validation", "positions", "distances", "high_and_low")
         return {name: partial(getattr(train_figures, name), self) for name in names}
+
+    @property
+    def personal_files(self) -> dict[str, str]:
+        return super().personal_files | dict.fromkeys(("model/model.json", "model/arrays.npz"), IN_A_MODEL)
 
     def write_attachments(self, folder: Path) -> None:
         self.model.save(folder / "model")

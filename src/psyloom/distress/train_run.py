@@ -1,6 +1,8 @@
 """Train the paper's models on recalled words and any numeric labels."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +15,7 @@ from psyloom.distress.network import AssociationNetwork
 from psyloom.distress.people import identifier_columns
 from psyloom.distress.recall_features import FEATURE_SETS, FINAL, RecallFeatures
 from psyloom.distress.recall_model import RecallRegressor
-from psyloom.distress.responses import Layout, Responses, as_sequence
+from psyloom.distress.responses import Layout, Response, Responses, as_sequence
 from psyloom.distress.scale_model import COVERAGE
 from psyloom.distress.stand_in_network import VECTORS, default_network
 from psyloom.distress.train_result import DistressTraining
@@ -23,6 +25,7 @@ from psyloom.distress.walks import MEASURES, TARGETS, Walk, take_walks
 from psyloom.errors import DataError, SettingError, check_at_least, check_choice
 from psyloom.learning import grouped_folds, merge_groups
 from psyloom.parallel import DEFAULT_SEED
+from psyloom.privacy import Privacy, Words
 from psyloom.progress import Progress, silent
 from psyloom.prose import counted, listed, percent
 from psyloom.readers import read_records
@@ -48,6 +51,8 @@ def train(
     folds: int = 4,
     repeats: int = 5,
     sheet: str | None = None,
+    keep_words: Words = (),
+    hide_words: Words = (),
     seed: int = DEFAULT_SEED,
     jobs: int = 1,
     progress: Progress = silent,
@@ -66,7 +71,8 @@ def train(
         )
     records = read_records(data, texts=words, sheet=sheet)
     taken = [place for name in names for place in records.places(name, "--label")]
-    responses = Layout.find(records, words, (), id).read(records, taken)
+    privacy = Privacy.of(keep_words, hide_words)
+    responses = _without_private(Layout.find(records, words, (), id, privacy).read(records, taken))
     labels, notes = read_labels(responses, names, missing)
     people, kept_together = _people(responses, by)
     has_words = np.array([bool(row.lists) for row in responses.rows])
@@ -121,9 +127,27 @@ def train(
             "by": kept_together,
             "network": network.name,
         }
+        | privacy.settings
         | {"method": method, "missing": list(missing), "folds": folds, "repeats": repeats, "seed": seed},
-        notes=(*records.notes, *notes),
+        notes=(*records.notes, *responses.notes, *notes),
         inputs=(*records.inputs, *files_among(associations)),
+    )
+
+
+def _without_private(responses: Responses) -> Responses:
+    """A model keeps its words, and a name is no recalled emotion."""
+    rows = [
+        Response(
+            tuple(kept for entries in row.lists if (kept := tuple(filterfalse(row.is_private, entries))))
+        )
+        for row in responses.rows
+    ]
+    before, after = (
+        sum(len(entries) for row in each for entries in row.lists) for each in (responses.rows, rows)
+    )
+    note = f"Names and other hidden words took no part: {counted(before - after, 'entry', 'entries')}."
+    return replace(
+        responses, rows=rows, notes=(*responses.notes, note) if before > after else responses.notes
     )
 
 

@@ -115,7 +115,11 @@ class TrainedModel:
             )
         scored = [place for place, result in enumerate(results) if result["status"] == SCORED]
         if scored:
-            for place, found in zip(scored, self._predict([walks[place] for place in scored]), strict=True):
+            for place, found in zip(
+                scored,
+                self._predict([rows[place] for place in scored], [walks[place] for place in scored]),
+                strict=True,
+            ):
                 results[place] |= found
         return scores_table(
             results,
@@ -130,7 +134,7 @@ class TrainedModel:
         is_alike = not row.texts and fewest <= sum(map(len, row.lists)) <= most and recognised >= 0.5
         return ON_SCALE if is_alike else RANKING_ONLY
 
-    def _predict(self, walks: list[Walk]) -> list[dict[str, Any]]:
+    def _predict(self, rows: list[Response], walks: list[Walk]) -> list[dict[str, Any]]:
         """A word's effect is how far the score would move if the word were not there."""
         tried = [
             [form for form, _ in Counter(walk.forms).most_common() if form in self.features.column_of][
@@ -152,13 +156,13 @@ class TrainedModel:
             shortened = iter(predicted[len(walks) :])
             others = iter([next(shortened) if walk.forms else mean for walk in without])
             margin = self.about["labels"][label]["margin"]
-            for result, value, forms in zip(results, predicted, tried, strict=False):
+            for row, result, value, forms in zip(rows, results, predicted, tried, strict=False):
                 result[label] = value
                 result[f"{label}_low"], result[f"{label}_high"] = (
                     max(value - margin, lowest),
                     min(value + margin, highest),
                 )
-                result[f"{label}_words"] = moving_words({form: value - next(others) for form in forms})
+                result[f"{label}_words"] = moving_words({form: value - next(others) for form in forms}, row)
         return results
 
     def save(self, folder: FilePath) -> Path:

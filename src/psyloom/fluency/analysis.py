@@ -30,8 +30,10 @@ from psyloom.fluency.settings import Settings
 from psyloom.fluency.spaces import Space, load_spaces
 from psyloom.fluency.structure import STATISTICS
 from psyloom.fluency.structure_tables import labelled
+from psyloom.fluency.withholding import withhold
 from psyloom.fluency.word_map import MOST_PATHS
 from psyloom.language.vectors import WordVectors
+from psyloom.privacy import HIDDEN, Privacy, Words, holds_identities
 from psyloom.progress import Progress, silent
 from psyloom.prose import counted, listed, percent
 from psyloom.readers.cells import folded
@@ -75,6 +77,9 @@ def analyse(
     fall: float = 0.5,
     permutations: int = 999,
     paths: str | Sequence[str] = (),
+    quotes: bool = False,
+    keep_words: Words = (),
+    hide_words: Words = (),
     seed: int = 0,
     jobs: int = 1,
     progress: Progress = silent,
@@ -84,6 +89,7 @@ def analyse(
     The options are those of `psyloom fluency`. Where that repeats an option, give a list here.
     """
     check_at_least("--jobs", jobs, 1)
+    privacy = Privacy.of(keep_words, hide_words, quotes)
     read = read_lists(
         data,
         layout=layout,
@@ -96,6 +102,7 @@ def analyse(
         time=time,
         covariates=_several(covariates),
         sheet=sheet,
+        privacy=privacy,
     )
     settings = Settings(
         clean,
@@ -128,7 +135,7 @@ def analyse(
                 f"The corrections for {listed(unused)} were not used: no such category was analysed."
             )
 
-    parts = defaultdict(list)
+    parts, withholdings = defaultdict(list), {}
     for name, known in categories.items():
         owners = assigned.lists.loc[assigned.lists["category"] == name, _OWNER].join(read.covariates)
         entries = read.entries[read.entries["row"].isin(owners.index)]
@@ -136,12 +143,20 @@ def analyse(
         cleaned = clean_lists(entries, known, corrections=own_corrections, automatic=clean, progress=progress)
         notes += _about_category(known, cleaned.words)
         said = cleaned.words.join(owners[_OWNER], on="row")
-        parts["words"].append(said[[*_OWNER, "position", "entry", "word", "in_category", "interval"]])
-        parts["corrections"].append(labelled(cleaned.corrections, category=name))
+        withheld = withholdings[name] = withhold(entries.join(owners["id"], on="row"), said, known, privacy)
+        as_read = {
+            "words": said[[*_OWNER, "position", "entry", "word", "in_category", "interval"]],
+            "corrections": labelled(cleaned.corrections, category=name),
+        }
         with threadpool_limits(1):  # sums are then rounded alike on any machine's cores
-            for tables in measure_category(owners, cleaned, known, spaces, settings, notes, jobs, progress):
-                for key, table in tables.items():
+            shown = withheld.shown_words
+            measured = measure_category(
+                owners, cleaned, known, spaces, settings, shown, notes, jobs, progress
+            )
+            for tables in (as_read, *measured):
+                for key, table in withheld.apply(tables).items():
                     parts[key].append(table)
+        notes += withheld.notes(name, cleaned.words)
     tables = {key: pd.concat(found, ignore_index=True) for key, found in parts.items()}
     if tables["words"].empty:
         raise DataError(f"{read.source} holds only numbers and fillers. Name the words' column with --words.")
@@ -159,18 +174,25 @@ def analyse(
         for path in files_among(corrections, *member_files, *scheme_files, *wanted_spaces)
         if path.exists()
     ]
-    recorded = asdict(settings) | {
-        "data": read.source,
-        "layout": read.layout,
-        "columns": read.columns,
-        "language": code,
-        "categories": list(categories),
-        "vectors": [space.name for space in spaces],
-        "members": [_file_name(source) for source in member_files],
-        "scheme": [_file_name(source) for source in scheme_files],
-        "corrections": None if corrections is None else _file_name(corrections),
-    }
-    return FluencyResult(tables, categories, recorded, tuple(notes), (*read.inputs, *files))
+    recorded = (
+        asdict(settings)
+        | privacy.settings
+        | {
+            "paths": [HIDDEN] * len(settings.paths)
+            if holds_identities(read.columns.get("id", ""), read.lists["id"].unique())
+            else settings.paths,
+            "data": read.source,
+            "layout": read.layout,
+            "columns": read.columns,
+            "language": code,
+            "categories": list(categories),
+            "vectors": [space.name for space in spaces],
+            "members": [_file_name(source) for source in member_files],
+            "scheme": [_file_name(source) for source in scheme_files],
+            "corrections": None if corrections is None else _file_name(corrections),
+        }
+    )
+    return FluencyResult(tables, categories, withholdings, recorded, tuple(notes), (*read.inputs, *files))
 
 
 def _several(given: Any) -> list[Any]:
@@ -250,8 +272,7 @@ def _about_people(people: pd.DataFrame, means: pd.DataFrame, settings: Settings)
     notes = []
     if len(empty := people[people[COUNT] == 0].drop_duplicates(["id", "category", "list"])):
         notes.append(
-            f"{counted(len(empty), 'list')} with no words, from {listed(empty['id'].unique(), most=5)}: in "
-            "people.csv, but missing in the means and tests."
+            f"{counted(len(empty), 'list')} with no words: in people.csv, but missing in the means and tests."
         )
     if means["n_lists"].max() > 1:
         notes.append(

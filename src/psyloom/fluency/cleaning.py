@@ -9,6 +9,7 @@ from psyloom.errors import DataError
 from psyloom.fluency.categories import Category, key_of, known_name
 from psyloom.fluency.dictionary import Dictionary
 from psyloom.fluency.spelling import FILLER, Reading, Speller, is_filler
+from psyloom.privacy import PLACEHOLDER
 from psyloom.progress import Progress, silent
 from psyloom.prose import shortened
 from psyloom.readers.cells import folded
@@ -117,7 +118,8 @@ def _own_corrections(
     if corrections is None:
         return {}
     scope = corrections["category"].map(lambda label: known_name(label) or folded(label))
-    rows = corrections[np.isin(scope, ["", folded(category.name)])]
+    is_masked = corrections["entry"].str.contains(PLACEHOLDER)  # such a row is not what anyone typed
+    rows = corrections[np.isin(scope, ["", folded(category.name)]) & ~is_masked]
     exact = {
         entry: (split_entries(word), is_member)
         for entry, word, is_member in rows[["entry", "word", "in_category"]].to_numpy()

@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from itertools import chain
 
@@ -33,9 +33,17 @@ class Clusters:
 
 
 def find_clusters(
-    lists: Sequence[Sequence[str]], vectors: pd.DataFrame, *, k: int | None = None, seed: int = 0
+    lists: Sequence[Sequence[str]],
+    vectors: pd.DataFrame,
+    *,
+    k: int | None = None,
+    seed: int = 0,
+    shown: Set[str] | None = None,
 ) -> Clusters:
-    """The elbow is the k whose inertia lies furthest below the straight line from the first to the last."""
+    """The elbow is the k whose inertia lies furthest below the straight line from the first to the last.
+
+    With `shown`, only those words name a cluster.
+    """
     counts = pd.Series(Counter(chain.from_iterable(map(set, lists))), dtype=int)
     counts = counts.reindex(vectors.index).dropna().astype(int)
     points = unit_length(vectors.loc[counts.index].to_numpy(dtype=float))
@@ -63,7 +71,12 @@ def find_clusters(
     words = pd.DataFrame({"cluster": order.get_indexer(labels) + 1, "count": counts}).rename_axis("word")
     grouped = words.sort_values("count", ascending=False, kind="stable").reset_index().groupby("cluster")
     table = grouped.agg(
-        name=("word", lambda found: ", ".join(found.head(3))),
+        name=(
+            "word",
+            lambda found: (
+                ", ".join((found if shown is None else found[found.isin(shown)]).head(3)) or "rare words"
+            ),
+        ),
         n_words=("word", "size"),
         count=("count", "sum"),
     )

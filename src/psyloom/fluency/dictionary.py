@@ -2,6 +2,7 @@
 
 import lzma
 import re
+from collections.abc import Callable
 from functools import cache, cached_property
 from importlib.resources import files
 
@@ -9,8 +10,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from psyloom.language.rules import get_language
-from psyloom.language.vectors import WordVectors, load_word_vectors
+from psyloom.language.vectors import WordVectors, load_word_vectors, word_ranks
 from psyloom.language.wordnet import wordnet
+from psyloom.privacy.vocabulary import vocabulary
 from psyloom.progress import Progress, silent
 
 _PLURALS = {
@@ -35,6 +37,12 @@ class Dictionary:
             return word in wordnet() or word in _more_english_words() or bool(wordnet().base_forms(word))
         return word in self._vocabulary
 
+    def is_common(self, word: str) -> bool:
+        """For a language other than English: whether it is a word, and no proper name."""
+        if get_language(self.language).capitalises_nouns:
+            return word in self and word not in vocabulary().names
+        return self._ranks(word) < min(self._ranks(word.title()), _COMMONEST_WORDS)
+
     def singulars(self, word: str) -> list[str]:
         """Guesses, the likeliest first, which the caller checks."""
         rules = (rule.split(">") for rule in _PLURALS.get(self.language, "").split())
@@ -55,6 +63,10 @@ class Dictionary:
         return any(
             sum(meaning.seen for meaning in wordnet().meanings(word)) >= _EVERYDAY for word, *_ in near
         )
+
+    @cached_property
+    def _ranks(self) -> Callable[[str], float]:
+        return word_ranks(get_language(self.language).pipeline)
 
     @cached_property
     def _vocabulary(self) -> WordVectors:
@@ -89,5 +101,7 @@ def _english_words() -> list[str]:
 
 @cache
 def _english_nouns() -> dict[str, str]:
-    phrases = {re.sub(r"[ '.-]", "", word): word for word in wordnet().words() if not word.isalpha()}
+    phrases = {
+        re.sub(r"[ '.-]", "", word): word.rstrip(".") for word in wordnet().words() if not word.isalpha()
+    }
     return phrases | {word: word for word in _english_words()}

@@ -1,7 +1,7 @@
 """Measure one category: the scores, and in each space the paths, clusters, trees and chains."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import chain
 
 import numpy as np
@@ -34,11 +34,15 @@ def measure_category(
     category: Category,
     spaces: Sequence[WordVectors],
     settings: Settings,
+    shown: Set[str],
     notes: list[str],
     jobs: int,
     progress: Progress,
 ) -> Iterator[Tables]:
-    """The tables of each space. `owners` has a row for each list, and `notes` is added to."""
+    """The tables of each space. `owners` has a row for each list, and `notes` is added to.
+
+    Only the words in `shown` name a cluster, or stand on the map or in a note.
+    """
     words = cleaned.words
     members = set(words.loc[words["in_category"].fillna(False), "word"]) if category.members else None
     lists = _as_lists(words, owners.index)
@@ -61,7 +65,7 @@ def measure_category(
             paths = pd.DataFrame({"reason": "no vectors were asked for"}, owners.index)
         else:
             progress(f"Measuring {category.name} in {name}", 0, 0)
-            paths, tables = _in_space(scores, lists, category, space, settings, notes, jobs, progress)
+            paths, tables = _in_space(scores, lists, category, space, settings, shown, notes, jobs, progress)
         people = scores.join(paths.reindex(columns=_OF_A_SPACE))
         why = [
             "; ".join(filter(None, [*found, *standing]))
@@ -80,6 +84,7 @@ def _in_space(
     category: Category,
     space: WordVectors,
     settings: Settings,
+    shown: Set[str],
     notes: list[str],
     jobs: int,
     progress: Progress,
@@ -93,9 +98,9 @@ def _in_space(
     paths = paths.set_axis(scores.index)
     lacking = counts.drop(vectors.index).sort_values(ascending=False, kind="stable")
     tables = {"no_vector": lacking.rename_axis("word").reset_index(name="count")}
-    notes += _about_vectors(category.name, space.name, counts, lacking, vectors)
+    notes += _about_vectors(category.name, space.name, counts, lacking, vectors, shown)
     try:
-        clusters = find_clusters(lists, vectors, k=settings.n_clusters, seed=settings.seed)
+        clusters = find_clusters(lists, vectors, k=settings.n_clusters, seed=settings.seed, shown=shown)
     except DataError as reason:
         notes.append(f"There are no clusters, trees or chains for {category.name} in {space.name}. {reason}")
         return paths.assign(reason=paths["reason"].replace("", "too few words for clusters")), tables
@@ -113,9 +118,9 @@ def _in_space(
     for row in choose_paths(scores, settings.paths):
         said = [word for word in dict.fromkeys(lists[scores.index.get_loc(row)]) if word in vectors.index]
         about = scores.loc[row, ["id", "group", "list"]].tolist()
-        steps += [(*about, step, word) for step, word in enumerate(said[:MOST_STEPS], 1)]
+        steps += [(*about, step, word) for step, word in enumerate(said[:MOST_STEPS], 1) if word in shown]
     tables["map_paths"] = pd.DataFrame(steps, columns=["id", "group", "list", "step", "word"])
-    tables["map"] = map_words(clusters, list(tables["map_paths"]["word"]), settings.seed)
+    tables["map"] = map_words(clusters, list(tables["map_paths"]["word"]), shown, settings.seed)
     return paths, tables
 
 
@@ -127,14 +132,16 @@ def _as_lists(words: pd.DataFrame, rows: pd.Index) -> list[list[str]]:
 
 
 def _about_vectors(
-    category: str, space: str, counts: pd.Series, lacking: pd.Series, vectors: pd.DataFrame
+    category: str, space: str, counts: pd.Series, lacking: pd.Series, vectors: pd.DataFrame, shown: Set[str]
 ) -> list[str]:
     notes = []
     if len(lacking):
+        examples = listed([word for word in lacking.index if word in shown][:5])
         notes.append(
             f"In {category}, {space} has no vector for {counted(len(lacking), 'word')}, "
-            f"{percent(lacking.sum() / counts.sum())} of the responses: {listed(lacking.index, most=5)}. "
-            "Paths skip such words. tables/no_vector.csv lists them."
+            f"{percent(lacking.sum() / counts.sum())} of the responses"
+            + (f", such as {examples}" if examples else "")
+            + ". Paths skip such words. tables/no_vector.csv lists them."
         )
     twins = vectors.index[vectors.duplicated(keep=False)]
     if counts[twins].sum() > 0.05 * counts.sum():

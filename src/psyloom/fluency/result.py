@@ -18,9 +18,12 @@ from psyloom.fluency.measures import COUNT
 from psyloom.fluency.reporting.document import build_document
 from psyloom.fluency.reporting.findings import findings_of
 from psyloom.fluency.scope import Scope
+from psyloom.fluency.withholding import Withholding
+from psyloom.privacy import HIDDEN
 from psyloom.readers.cells import folded
 from psyloom.report.document import Document
 from psyloom.report.result import Figures, Reported
+from psyloom.report.sharing import AS_TYPED
 
 # Each figure, the table that it needs, and whether it is drawn for further spaces too.
 _FIGURES = {
@@ -43,6 +46,7 @@ class FluencyResult(Reported):
 
     all_tables: Mapping[str, pd.DataFrame]
     categories: Mapping[str, Category]
+    withholdings: Mapping[str, Withholding]  # by category: what its report may show
     settings: dict[str, Any]
     notes: tuple[str, ...]
     inputs: tuple[Path, ...]
@@ -75,6 +79,15 @@ class FluencyResult(Reported):
         pairs = self.tables["person_means"][["category", "space"]].drop_duplicates()
         order = groups_in(self.people)
         scopes: list[Scope] = []
+        paths = self.settings["paths"]
+        chosen = (
+            {}
+            if not paths
+            else {
+                person: str(place) if HIDDEN in paths else person
+                for place, person in enumerate(self.tables.get("map_paths", self.people)["id"].unique(), 1)
+            }
+        )
         for category, space in pairs.to_numpy():
             parts = [
                 name
@@ -85,10 +98,28 @@ class FluencyResult(Reported):
             if any(scope.suffix == suffix for scope in scopes):
                 suffix += f"_{len(scopes) + 1}"
             is_first = all(scope.category != category for scope in scopes)
-            scopes.append(
-                Scope(self.tables, category, space, suffix, is_first, order, bool(self.settings["paths"]))
-            )
+            scopes.append(Scope(self.tables, category, space, suffix, is_first, order, chosen))
         return scopes
+
+    def shown(self, name: str) -> pd.DataFrame:
+        """The rows of corrections or no_vector whose text the report may show."""
+
+        def is_shown(row: dict[str, Any]) -> bool:
+            own = self.withholdings[row["category"]]
+            words = filter(None, row["word"].split("; "))
+            return own.shown_words.issuperset(words) and (
+                "entry" not in row or row["entry"] in own.shown_entries
+            )
+
+        table = self.tables[name]
+        return table.loc[[is_shown(row) for row in table.to_dict("records")]]
+
+    @property
+    def personal_files(self) -> dict[str, str]:
+        typed = {
+            f"tables/{name}.csv": AS_TYPED for name in ("words", "corrections", "no_vector", "word_clusters")
+        }
+        return super().personal_files | typed
 
     @property
     def summary(self) -> dict[str, Any]:

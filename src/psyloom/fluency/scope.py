@@ -18,7 +18,7 @@ class Scope:
     suffix: str  # of its figures' names
     is_first_space: bool
     groups: list[str]  # of the whole result, so that each keeps its colour
-    names_people: bool  # only those whom the user chose
+    chosen_people: Mapping[str, str]  # whose paths the user asked for, and what the map calls them
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         """Empty if there is no such table."""

@@ -1,13 +1,13 @@
 """A flat map of the commonest words, and whose paths to show on it."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 import pandas as pd
 from sklearn.decomposition import PCA
 from sklearn.manifold import TSNE
 from threadpoolctl import threadpool_limits
 
-from psyloom.fluency.clusters import Clusters
+from psyloom.fluency.clusters import FEWEST_WORDS, Clusters
 from psyloom.fluency.comparisons import groups_in
 from psyloom.fluency.measures import COUNT
 
@@ -27,12 +27,14 @@ def choose_paths(lists: pd.DataFrame, wanted: Sequence[str]) -> pd.Index:
     return pd.Index([part.index[len(part) // 2] for part in parts if len(part)])
 
 
-def map_words(clusters: Clusters, needed: Sequence[str], seed: int = 0) -> pd.DataFrame:
+def map_words(clusters: Clusters, needed: Sequence[str], allowed: Set[str], seed: int = 0) -> pd.DataFrame:
     """word, cluster, count, x and y, by t-SNE on cosine distances, with the long axis across."""
     words = clusters.words
-    by_count = words["count"].sort_values(ascending=False, kind="stable").index
+    by_count = words.loc[words.index.isin(allowed), "count"].sort_values(ascending=False, kind="stable").index
     shown = list(dict.fromkeys([*needed, *by_count]))[: max(_WORDS_ON_THE_MAP, len(set(needed)))]
     kept = words.index.isin(shown)
+    if kept.sum() < FEWEST_WORDS:
+        return words[:0].assign(x=0.0, y=0.0).reset_index()
     perplexity = min(12, (kept.sum() - 1) / 3)
     with threadpool_limits(1):
         flattener = TSNE(perplexity=perplexity, metric="cosine", method="exact", random_state=seed % 2**32)

@@ -72,13 +72,15 @@ def is_negator(token: "Token", language: Language) -> bool:
     return token.lower_ in language.negators or token.lower_ in language.negative_pronouns
 
 
-def is_content(token: "Token", language: Language) -> bool:
+def is_content(token: "Token", language: Language, *, with_digits: bool = False) -> bool:
+    """`with_digits` admits words such as covid-19. In an item, they would be codes or amounts."""
     if token.lower_ in language.always_kept:
         return token.dep_ != "prep" or not token.n_rights  # "down the road" is no mood
     word = lemma(token)
     if token.pos_ not in _CONTENT_CLASSES or is_negator(token, language):
         return False
-    if not any(map(str.isalpha, word)) or any(map(str.isdigit, word)) or (len(word) == 1 and word.isascii()):
+    has_digits = not with_digits and any(map(str.isdigit, word))
+    if not any(map(str.isalpha, word)) or has_digits or (len(word) == 1 and word.isascii()):
         return False
     if not language.has_own_rules:
         return not token.is_stop

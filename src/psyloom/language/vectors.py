@@ -93,16 +93,30 @@ def load_word_vectors(
             f"There are no word vectors at {name!r}. Name a spaCy pipeline such as en_core_web_lg, "
             f'"{ENCODER}" for the sentence encoder, or a word2vec or fastText file that exists.'
         )
-    installed = find_spec(name)
-    if installed and installed.origin:
-        return _from_pipeline(name, Path(installed.origin).parent, most_words)
-    return _from_pipeline(name, fetch_model(name, progress=progress), most_words)
+    return _from_pipeline(name, _folder_of(name, progress), most_words)
 
 
-def _from_pipeline(name: str, folder: Path, most_words: int | None) -> WordVectors:
+def word_ranks(pipeline: str) -> Callable[[str], float]:
+    """A spelling's place among a pipeline's words, the commonest first. Infinite if it has none."""
+    from spacy.strings import StringStore
+
+    _, row_of_hash = _open_table(pipeline, _folder_of(pipeline, silent))
+    ranks, hashes = {key: rank for rank, key in enumerate(row_of_hash)}, StringStore()
+    return lambda word: ranks.get(hashes[word], np.inf)
+
+
+def _folder_of(pipeline: str, progress: Progress) -> Path:
+    installed = find_spec(pipeline)
+    return (
+        Path(installed.origin).parent
+        if installed and installed.origin
+        else fetch_model(pipeline, progress=progress)
+    )
+
+
+def _open_table(name: str, folder: Path) -> tuple[NDArray[Any], dict[int, int]]:
     """The table is mapped, not read, so that only the rows in use take memory."""
     import srsly
-    from spacy.strings import StringStore
 
     vocabulary = next(
         (place for place in [folder / "vocab", *folder.glob("*/vocab")] if place.is_dir()), None
@@ -123,7 +137,13 @@ def _from_pipeline(name: str, folder: Path, most_words: int | None) -> WordVecto
             f"The spaCy pipeline {name} has no table of word vectors. Name one that has, such as "
             "en_core_web_lg, or a word2vec or fastText file."
         )
+    return table, row_of_hash
 
+
+def _from_pipeline(name: str, folder: Path, most_words: int | None) -> WordVectors:
+    from spacy.strings import StringStore
+
+    table, row_of_hash = _open_table(name, folder)
     if most_words is not None:
         row_of_hash = dict(islice(row_of_hash.items(), most_words))
     hashes = StringStore()

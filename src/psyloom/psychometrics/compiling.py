@@ -34,11 +34,16 @@ def kernel(**options: Any) -> Callable[[Function], Function]:
     return decorate
 
 
+def is_at_hand(compiled: Any) -> bool:
+    """Whether a kernel is in memory or in the cache, so that its first call will be quick."""
+    return bool(compiled.signatures or compiled._cache.holds_any())
+
+
 class _CheckedCache(NullCache):
     """numba's own cache runs a damaged file, and does not read from a folder that it cannot write to."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self._name = f"{function.__module__}.{function.__qualname__}"
+        self._name = f"{function.__module__.rpartition('.')[2]}.{function.__name__}"
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         target_context.refresh()
@@ -52,13 +57,14 @@ class _CheckedCache(NullCache):
         if not cres.library.has_dynamic_globals:  # addresses hold for one process only
             keep_in_cache(self._path(sig, cres.codegen), gzip.compress(dumps(cres._reduce()), 1))
 
+    def holds_any(self) -> bool:
+        return any(_folder().glob(f"{self._name}-*"))
+
     def _path(self, signature: Any, codegen: Any) -> Path:
-        build = (
-            self._name,
-            signature,
-            codegen.magic_tuple(),
-            numba.__version__,
-            sys.implementation.cache_tag,
-        )
-        key = hashlib.sha256(repr(build).encode()).hexdigest()[:24]
-        return cache_folder() / "kernels" / _EDITION.hexdigest()[:12] / f"{key}.gz"
+        build = hashlib.sha256(repr((signature, codegen.magic_tuple())).encode()).hexdigest()[:16]
+        return _folder() / f"{self._name}-{build}.gz"
+
+
+def _folder() -> Path:
+    edition = f"{_EDITION.hexdigest()[:12]}-{numba.__version__}-{sys.implementation.cache_tag}"
+    return cache_folder() / "kernels" / edition

@@ -1,15 +1,13 @@
 """Choose the graphical lasso's penalty by the extended BIC, on a logarithmic grid."""
 
 import math
-import sys
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from psyloom.errors import FitError
 from psyloom.psychometrics.arrays import Floats
-from psyloom.psychometrics.compiling import kernel
+from psyloom.psychometrics.compiling import is_at_hand, kernel
 from psyloom.psychometrics.glasso import accept_guess, copy_into, log_determinant, solve
 
 GRID_SIZE = 100
@@ -34,12 +32,7 @@ class LassoFit(NamedTuple):
 
 
 def is_compiled() -> bool:
-    """Whether numba has the kernels in memory or in its cache, so that the first fit will be quick."""
-    search: Any = _search
-    cached = Path(str(search.stats.cache_path)).glob(
-        f"ebic._search-*.py{sys.version_info.major}{sys.version_info.minor}.nbi"
-    )
-    return bool(search.signatures) or any(cached)
+    return is_at_hand(_search)
 
 
 def select_network(

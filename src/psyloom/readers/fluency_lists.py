@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from psyloom.errors import DataError, SettingError, check_choice
+from psyloom.privacy import DEFAULT_PRIVACY, Privacy, holds_identities, label_notes
 from psyloom.prose import counted, listed
 from psyloom.readers.cells import to_numbers
 from psyloom.readers.files import FilePath
@@ -17,6 +18,7 @@ from psyloom.readers.list_layouts import GROUP_NAME, LAYOUTS, Columns, blocks_of
 from psyloom.readers.list_order import put_in_order
 from psyloom.readers.list_spans import spans_of
 from psyloom.readers.list_tables import open_list_table
+from psyloom.readers.people import about_identities, label_stand_ins, numbered, relabelled
 from psyloom.readers.records import Records
 from psyloom.readers.roles import name_words
 
@@ -30,7 +32,9 @@ _WIDE_GAP = re.compile(r" {2,}")
 @dataclass(frozen=True)
 class FluencyLists:
     lists: pd.DataFrame = field(repr=False)  # id, group, category, list, block (of columns); indexed from 0
-    entries: pd.DataFrame = field(repr=False)  # row (of `lists`), entry as written, interval; in spoken order
+    entries: pd.DataFrame = field(
+        repr=False
+    )  # row (of `lists`), entry as written, its cell, interval; in order
     covariates: pd.DataFrame = field(repr=False)  # a row for each list
     layout: str
     columns: dict[str, str]  # the column that was used for each role
@@ -52,6 +56,7 @@ def read_lists(
     time: str | None = None,
     covariates: Sequence[str] = (),
     sheet: str | None = None,
+    privacy: Privacy = DEFAULT_PRIVACY,
 ) -> FluencyLists:
     """Whatever is not named is recognised, but for the group and the covariates."""
     if layout is not None:
@@ -75,6 +80,8 @@ def read_lists(
     others = [
         part.strip().casefold() for name in (group or "", *covariates) for part in (name, *name.split(","))
     ]
+    if layout == "columns":  # the header holds the IDs, so --id has no column to name
+        options["id"] = None
     columns = recognise(records, given(layout, words, others))
     layout = columns.layout or ""
     if layout == "columns":
@@ -90,7 +97,26 @@ def read_lists(
         raise SettingError("With one row per word, --words must name one column.")
 
     rows, notes = _owners(records, columns)
+    column = "" if columns.id is None else records.names[columns.id]
+    if id is None and column and holds_identities(column, rows["id"].unique()):
+        rows["id"] = numbered(rows["id"])
+        about = ("The header", "--layout columns --id header") if layout == "columns" else (column,)
+        notes.append(about_identities(*about))
     rows["group"] = records.labels(group, "--group") if group else pd.Series(dtype="str")
+    named = {
+        "group": group and records.place(group, "--group"),
+        "category": columns.category,
+        "list": columns.list,
+    }
+    for role, place in named.items():
+        if isinstance(place, int):
+            # The names of tasks and lists are the researcher's, so a rare one tells nothing of a person.
+            rule = privacy if role == "group" else replace(privacy, quotes=True)
+            hidden = label_stand_ins([(rows[role], rows["id"])], records.names[place], rule, role)
+            rows[role], notes = (
+                relabelled(rows[role], hidden),
+                notes + label_notes(hidden, records.names[place]),
+            )
     places = [place for name in covariates for place in records.places(name, "--covariates")]
     traits = pd.DataFrame({records.names[place]: _covariate(records, place) for place in places}, rows.index)
     traits, about_codes = _without_missing_codes(traits)
@@ -172,8 +198,10 @@ def _from_person_rows(
     elif min(map(len, blocks.values())) == 1:  # first, second, third
         blocks = {"": list(columns.words)}
     turn = rows.groupby(["id", "category", "list"], dropna=False).cumcount() + 1
-    if again := rows.loc[turn > 1, "id"].unique().tolist():
-        notes.append(f"Several rows have the ID {listed(again)}. Each row is a list of that one person.")
+    if again := rows.loc[turn > 1, "id"].nunique():
+        notes.append(
+            f"Several rows share an ID, for {counted(again, 'person', 'people')}. Each row is one list."
+        )
     label = (rows["list"] + (" (" + turn.astype(str) + ")").where(turn > 1, "")).fillna(turn.astype(str))
     lists, cells = [], []
     for number, (name, places) in enumerate(blocks.items()):
@@ -225,7 +253,11 @@ def _split(cells: pd.DataFrame, lists: pd.DataFrame, source: str) -> pd.DataFram
 
     codes, distinct = pd.factorize(cells["entry"])
     parts = pd.Series([entries_of(cell) for cell in distinct], dtype=object)
-    entries = cells.assign(entry=parts.to_numpy()[codes]).explode("entry").dropna(subset="entry")
+    entries = (
+        cells.assign(cell=cells["entry"], entry=parts.to_numpy()[codes])
+        .explode("entry")
+        .dropna(subset="entry")
+    )
     if entries.empty:
         raise DataError(f"{source} holds no words. Check the file, or name the words' column with --words.")
     entries["interval"] = entries["interval"].astype(float).mask(entries.index.duplicated())
@@ -236,7 +268,9 @@ def _split(cells: pd.DataFrame, lists: pd.DataFrame, source: str) -> pd.DataFram
             f"entries, and the limit is {MOST_ENTRIES_IN_A_LIST:,}. If it is several lists, name the "
             "columns that tell them apart with --id and --list."
         )
-    return entries[["row", "entry", "interval"]].sort_values("row", kind="stable").reset_index(drop=True)
+    return (
+        entries[["row", "entry", "cell", "interval"]].sort_values("row", kind="stable").reset_index(drop=True)
+    )
 
 
 def _used(records: Records, columns: Columns) -> dict[str, str]:

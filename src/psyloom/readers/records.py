@@ -10,6 +10,7 @@ import pandas as pd
 
 from psyloom import limits
 from psyloom.errors import DataError, SettingError
+from psyloom.privacy import DEFAULT_PRIVACY, Privacy, shown_conditions
 from psyloom.prose import counted, listed, shortened
 from psyloom.readers.cells import as_text, is_blank, to_numbers
 from psyloom.readers.collections import is_json, read_folder, read_json_lines
@@ -129,7 +130,7 @@ class Records:
             [as_text(cell).encode(errors="ignore").decode() for cell in cells], name="id", dtype="str"
         )
 
-    def where(self, conditions: Sequence[str]) -> "Records":
+    def where(self, conditions: Sequence[str], privacy: Privacy = DEFAULT_PRIVACY) -> "Records":
         """Keep the rows that meet each COL=VALUE. Several values for one column are alternatives."""
         wanted: dict[int, list[str]] = {}
         for condition in conditions:
@@ -152,9 +153,13 @@ class Records:
                 )
         if not conditions:
             return self
-        note = f"{kept.sum():,} of {counted(len(self), 'row')} meet {' and '.join(conditions)}."
+        note = where_note(int(kept.sum()), len(self), conditions, privacy)
         table = replace(self.table, frame=self.table.frame[kept], notes=(*self.notes, note))
         return replace(self, table=table, numbering=self.numbering[kept])
+
+
+def where_note(kept: int, read: int, conditions: Sequence[str], privacy: Privacy) -> str:
+    return f"{kept:,} of {counted(read, 'row')} meet {' and '.join(shown_conditions(conditions, privacy))}."
 
 
 def read_records(

@@ -51,14 +51,14 @@ class RecordStream:
         is_streamed = isinstance(data, str | Path) and sheet is None and self._is_large()
         self._whole = None if is_streamed else read_records(data, texts=texts, sheet=sheet)
         self.notes: list[str] = []
-        self.first = next(self._blocks())  # for finding columns, and for refusing bad input at once
+        self.first = next(self.blocks())  # for finding columns, and for refusing bad input at once
 
     @property
     def source(self) -> str:
         return self.first.source
 
     def __iter__(self) -> Iterator[Records]:
-        for block in self._blocks():
+        for block in self.blocks():
             for start in range(0, len(block), self._rows):
                 yield block.take(slice(start, start + self._rows))
 
@@ -87,7 +87,8 @@ class RecordStream:
         )
         return len(start) > BLOCK_CHARACTERS and not is_array
 
-    def _blocks(self) -> Iterator[Records]:
+    def blocks(self) -> Iterator[Records]:
+        """A pass in pieces of any size, which is quicker."""
         if self._whole is not None:
             self.notes = list(self._whole.notes)
             yield self._whole

@@ -1,5 +1,6 @@
 """From a survey file as it comes to clean responses and the wording of their items."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,12 +11,14 @@ import numpy as np
 import pandas as pd
 
 from psyloom.errors import DataError, SettingError
+from psyloom.privacy import DEFAULT_PRIVACY, HIDDEN, Privacy, Words, label_notes
 from psyloom.prose import counted, listed, shortened
 from psyloom.readers.answers import Answers
 from psyloom.readers.choosing import choose_items
 from psyloom.readers.contents import Contents, look_over, wording_of
 from psyloom.readers.files import FilePath
 from psyloom.readers.item_files import ItemSource
+from psyloom.readers.people import label_stand_ins, relabelled
 from psyloom.readers.recoding import changed_cells, recode
 from psyloom.readers.respondents import as_labels, group_labels, repeated_id_note, straight_line_note
 from psyloom.readers.roles import is_sentence
@@ -60,15 +63,22 @@ def read_survey(
     order: Sequence[str] = (),
     id_column: str | None = None,
     group: str | None = None,
+    keep_words: Words = (),
+    hide_words: Words = (),
+    quotes: bool = False,
 ) -> Survey:
     """Find the items in a file or data frame, and turn their answers into codes.
 
     `items` gives the wording if the file does not. `columns` chooses the items. `missing` lists further
     codes or labels for no answer. `scale` is the lowest and highest valid answer. Each entry of `order`
-    lists worded answers from low to high, as "Never < Sometimes < Often".
+    lists worded answers from low to high, as "Never < Sometimes < Often". `keep_words`, `hide_words` and
+    `quotes` change which labels of groups a report shows.
     """
     contents = look_over(responses, items, sheet, missing, order)
-    return build_survey(contents, columns=columns, scale=scale, id_column=id_column, group=group)
+    privacy = Privacy.of(keep_words, hide_words, quotes)
+    return build_survey(
+        contents, columns=columns, scale=scale, id_column=id_column, group=group, privacy=privacy
+    )
 
 
 def build_survey(
@@ -78,6 +88,7 @@ def build_survey(
     scale: tuple[float, float] | None,
     id_column: str | None = None,
     group: str | None = None,
+    privacy: Privacy = DEFAULT_PRIVACY,
 ) -> Survey:
     if scale is not None and not scale[0] < scale[1]:
         raise SettingError("--scale needs the lowest answer and then the highest, as in --scale 1:5.")
@@ -109,6 +120,8 @@ def build_survey(
         copy=False,
     )
     recoded = pd.DataFrame(changed_cells(names), columns=["item", "value", "becomes", "cells", "reason"])
+    stray = recoded.loc[recoded["becomes"] == "missing", "value"].unique()
+    recoded["value"] = recoded["value"].replace({value: _shown(value, privacy) for value in stray})
     notes += _missing_notes(recoded)
     if not kept.all():
         dropped = int((~kept).sum())
@@ -127,6 +140,17 @@ def build_survey(
             "Stata does at 80 characters, give the whole wording with --items."
         )
 
+    ids = (contents.places if id_at is None else as_labels(contents.columns[id_at], frame.index, {}))[kept]
+    groups = None if group_at is None else group_labels(contents.columns[group_at], frame.index)[kept]
+    if groups is not None:
+        people = ids.fillna(contents.places[kept].astype("str"))
+        hidden = label_stand_ins([(groups, people)], str(groups.name), privacy)
+        groups, notes = relabelled(groups, hidden), notes + label_notes(hidden, str(groups.name))
+    missing = [
+        _shown(code, privacy) if isinstance(code, str) else code for code in contents.settings["missing"]
+    ]
+    chosen_settings = {"columns": wanted, "scale": scale, "id": id_column, "group": group, "missing": missing}
+
     entries = [contents.entries.get(column) for column in chosen]
     described = pd.DataFrame(
         {
@@ -144,10 +168,10 @@ def build_survey(
         items=described,
         excluded=exclusions_table(choice.left_out | reserved),
         recoded=recoded,
-        ids=(contents.places if id_at is None else as_labels(contents.columns[id_at], frame.index, {}))[kept],
-        groups=None if group_at is None else group_labels(contents.columns[group_at], frame.index)[kept],
+        ids=ids,
+        groups=groups,
         source=contents.table.source,
-        settings=contents.settings | {"columns": wanted, "scale": scale, "id": id_column, "group": group},
+        settings=contents.settings | chosen_settings | privacy.settings,
         notes=tuple(notes),
         inputs=contents.inputs,
     )
@@ -179,6 +203,12 @@ def _item_names(columns: list[Answers], texts: list[str]) -> dict[Answers, str]:
         else column.name
         for column in columns
     }
+
+
+def _shown(value: str, privacy: Privacy) -> str:
+    """Someone may type a name or a phone number where a rating belongs."""
+    is_long_number = re.fullmatch(r"(?!9+$)\d{5,}|[\d.]+e\+\d+", value)
+    return HIDDEN if is_long_number or privacy.mask(value).text != value else value
 
 
 def _missing_notes(recoded: pd.DataFrame) -> list[str]:

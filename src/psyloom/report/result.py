@@ -101,7 +101,7 @@ class Reported(_Origin):
             write_results(folder / "results.json", self.recorded_settings, document.notes, self.summary)
             # A file's name may hold bytes that the locale could not decode.
             (folder / "report.html").write_bytes(render_page(document, svgs).encode(errors="surrogateescape"))
-            write_sharing(folder, self.personal_files)
+            write_sharing(folder, self.personal_files, has_quotes=bool(self.recorded_settings.get("quotes")))
         return Path(out) / "report.html"
 
     def __repr__(self) -> str:

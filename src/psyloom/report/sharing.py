@@ -7,12 +7,15 @@ SHARING = "SHARING.txt"
 
 ROWS = "has a row for each person, text or response"
 AS_TYPED = "holds responses as they were typed, the rare ones too"
-QUOTED = "shows single people's own words, since quotes were asked for"
+IN_A_MODEL = "belongs to a model that keeps every word that anyone gave"
+
+_QUOTED = "may show what single people typed, since the run had --quotes"
 
 
-def write_sharing(folder: Path, personal: Mapping[str, str]) -> None:
+def write_sharing(folder: Path, personal: Mapping[str, str], *, has_quotes: bool = False) -> None:
     """`personal` gives the reason for each such file. Every other file in `folder` is fit to share."""
     files = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+    personal = {**dict.fromkeys(files if has_quotes else (), _QUOTED), **personal}
     private = [f"  {name} {personal[name]}." for name in files if name in personal]
     lines = [
         "These files hold data on single people. Keep them as you keep your raw data.",

@@ -18,6 +18,7 @@ from psyloom.corpus.posts import Data, conditions, encode_posts, read_posts
 from psyloom.errors import SettingError, check_at_least
 from psyloom.learning import Fold, grouped_folds
 from psyloom.parallel import DEFAULT_SEED, ordered_map
+from psyloom.privacy import Privacy, Shown, Words, shown_conditions
 from psyloom.progress import Progress, silent
 
 _EXAMPLES = 3
@@ -37,6 +38,8 @@ def classify(
     compare: bool = True,
     encoder: bool = True,
     quotes: bool = False,
+    keep_words: Words = (),
+    hide_words: Words = (),
     seed: int = DEFAULT_SEED,
     jobs: int = 1,
     progress: Progress = silent,
@@ -51,7 +54,10 @@ def classify(
     check_at_least("jobs", jobs, 1)
     named = None if method is None else method_name(method)
     names = _methods_to_test(named, compare, encoder)
-    posts = read_posts(data, text=text, id=id, where=where, sheet=sheet, progress=progress)
+    privacy = Privacy.of(keep_words, hide_words, quotes)
+    posts = read_posts(
+        data, text=text, id=id, where=where, sheet=sheet, by=by, privacy=privacy, progress=progress
+    )
     table, rows, classes, units, repeats, notes = label_posts(posts, label, by)
     labels = table.loc[rows, "label"]
     positive = choose_positive(labels, classes, None if positive is None else str(positive))
@@ -60,7 +66,9 @@ def classify(
 
     texts = posts.table.loc[rows, "text"].tolist()
     encode = partial(encode_posts, jobs=jobs, progress=progress)
-    readings = read_texts(texts, [METHODS[name] for name in names], encode=encode)
+    readings = read_texts(texts, [METHODS[name] for name in names], encode=encode).without_withheld(
+        posts.shown
+    )
     probabilities = {BASELINE: np.tile(np.bincount(actual) / len(actual), (len(actual), 1))}
     probabilities |= _cross_validate(names, readings, actual, folds, seed, jobs, progress)
     predicted = {name: shares.argmax(axis=1) for name, shares in probabilities.items()}
@@ -74,6 +82,7 @@ def classify(
         "text": posts.column,
         "label": posts.records.labels(label, "--label").name,
         "positive": positive,
+        "keep_words": list(privacy.keep),
         "validation": scores.loc[chosen, ["accuracy", "f1", "f1_low", "f1_high"]].to_dict(),
     }
     fold_of = pd.concat(pd.Series(number, index=rows[fold.test]) for number, fold in enumerate(folds, 1))
@@ -94,7 +103,9 @@ def classify(
         classes=class_table(actual, predicted[chosen], classes),
         phrases=telling_phrases(readings[is_first], actual[is_first], classes),
         predictions=predictions,
-        examples=_examples(predictions.join(posts.table["text"]).loc[rows[is_first]]) if quotes else None,
+        examples=_examples(predictions.join(posts.table["text"]).loc[rows[is_first]], posts.shown)
+        if quotes
+        else None,
         model=model,
         positive=positive,
         n_units=units.nunique(),
@@ -104,12 +115,12 @@ def classify(
             "label": model.about_["label"],
             "by": by,
             "id": id,
-            "where": list(conditions(where)),
+            "where": list(shown_conditions(conditions(where), privacy)),
             "positive": positive,
             "method": named,
             "compare": compare,
             "encoder": encoder,
-            "quotes": quotes,
+            **privacy.settings,
             "folds": FOLDS,
             "seed": seed,
         },
@@ -129,12 +140,14 @@ def _methods_to_test(named: str | None, compare: bool, encoder: bool) -> list[st
     return [named]
 
 
-def _examples(predictions: pd.DataFrame) -> pd.DataFrame:
+def _examples(predictions: pd.DataFrame, shown: Shown) -> pd.DataFrame:
     """The texts of each class that the model was surest of, rightly and wrongly."""
     marked = predictions.assign(correct=predictions["label"] == predictions["predicted"])
     ranked = marked.sort_values(["label", "correct", "probability"], ascending=[True, False, False])
     examples = ranked.groupby(["label", "correct"]).head(_EXAMPLES)
-    return examples[["id", "label", "predicted", "probability", "text"]]
+    return examples[["id", "label", "predicted", "probability"]].assign(
+        text=examples["text"].map(shown.quote)
+    )
 
 
 def _cross_validate(

@@ -22,6 +22,7 @@ from psyloom.corpus.posts import encode_posts
 from psyloom.errors import DataError
 from psyloom.learning import LinearProbabilities, SavedModel, fingerprint, read_model, write_model
 from psyloom.parallel import DEFAULT_SEED
+from psyloom.privacy import DEFAULT_PRIVACY, Privacy, tally_uses
 from psyloom.readers.files import FilePath
 
 TREES = 100
@@ -45,6 +46,11 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     @property
     def recipe(self) -> Method:
         return METHODS[method_name(self.method)]
+
+    @property
+    def privacy(self) -> Privacy:
+        """New texts are cleaned as the training texts were."""
+        return Privacy.of(self.about_.get("keep_words", ()))
 
     def fit(self, X: Iterable[str] | Readings, y: ArrayLike) -> Self:
         classes, codes = np.unique(np.asarray(y), return_inverse=True)
@@ -126,10 +132,16 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             return texts
         if isinstance(texts, str | pd.DataFrame):
             raise DataError("The classifier takes a list or a column of texts, such as frame['text'].")
-        cleaned = [clean(text).text if isinstance(text, str) else "" for text in texts]
+        privacy = self.privacy if terms is not None else DEFAULT_PRIVACY
+        cleaned = [clean(text if isinstance(text, str) else "", privacy) for text in texts]
         if not cleaned:
             raise DataError("The classifier was given no texts.")
-        return read_texts(cleaned, [self.recipe], terms, partial(encode_posts, jobs=self.jobs))
+        encode = partial(encode_posts, jobs=self.jobs)
+        readings = read_texts([one.text for one in cleaned], [self.recipe], terms, encode)
+        if terms is not None:
+            return readings
+        tally = tally_uses((one.uses for one in cleaned), (one.text for one in cleaned))
+        return readings.without_withheld(privacy.judge(tally))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

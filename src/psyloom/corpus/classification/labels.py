@@ -9,8 +9,10 @@ import pandas as pd
 from psyloom.corpus.posts import Posts
 from psyloom.errors import DataError, SettingError
 from psyloom.learning import merge_groups
+from psyloom.privacy import label_notes
 from psyloom.prose import counted, listed, shortened
 from psyloom.readers.cells import to_numbers
+from psyloom.readers.people import label_stand_ins, relabelled
 
 FOLDS = 5
 NO_LABEL, RARE_CLASS = "no label", "rare class"
@@ -44,6 +46,8 @@ def label_posts(posts: Posts, label: str, by: str | None) -> Labelled:
             f"--label and --text both name {posts.column}. Give --label the column of classes."
         )
     posts.require(_FEWEST_TEXTS, "Training a classifier")
+    hidden = label_stand_ins([(labels, posts.people)], str(labels.name), posts.shown.privacy, "class")
+    labels = relabelled(labels, hidden)
     table = posts.table[["id", "status"]].assign(label=labels)
     unlabelled = posts.used[labels[posts.used].isna()]
     table.loc[unlabelled, "status"] = NO_LABEL
@@ -51,6 +55,7 @@ def label_posts(posts: Posts, label: str, by: str | None) -> Labelled:
     notes = (
         [f"{counted(len(unlabelled), 'text')} had no label, and played no part."] if len(unlabelled) else []
     )
+    notes += label_notes(hidden, str(labels.name))
 
     wording = posts.table.loc[rows, "text"].map(lambda text: " ".join(re.findall(r"\w+", text.casefold())))
     repeats = pd.Series(pd.factorize(wording)[0], index=rows)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,7 @@ from psyloom.learning import merge_groups
 from psyloom.learning.model_files import model_files
 from psyloom.parallel import DEFAULT_SEED
 from psyloom.parallel.parts import ROWS, Parts, Tables
+from psyloom.privacy import shown_conditions
 from psyloom.progress import Progress, silent
 from psyloom.prose import counted, listed, percent, shortened
 from psyloom.readers.files import FilePath
@@ -57,8 +59,17 @@ def predict(
     classifier = model if isinstance(model, TextClassifier) else TextClassifier.load(model)
     usual = classifier.about_.get("text", "text")
     stream = PostStream(
-        data, text=text, id=id, by=by, where=where, sheet=sheet, labels={"label": label}, usual=usual
+        data,
+        text=text,
+        id=id,
+        by=by,
+        where=where,
+        sheet=sheet,
+        labels={"label": label},
+        usual=usual,
+        privacy=classifier.privacy,
     )
+    stream.hide_labels(known=classifier.classes_.astype(str))
     # The encoder's threads share one copy of it. The rest is Python's own work, which needs processes.
     if has_encoder := classifier.recipe.vectors:
         load_minilm(progress=progress)
@@ -87,13 +98,13 @@ def predict(
         model=classifier,
         account=account,
         settings={
-            "model": saved and str(saved),
+            "model": saved and Path(saved).resolve().name,
             "method": classifier.method,
             "text": account.column,
             "id": id,
             "label": label,
             "by": by,
-            "where": list(conditions(where)),
+            "where": list(shown_conditions(conditions(where), classifier.privacy)),
             "seed": seed,
         },
         notes=(*account.notes, *notes, *_familiarity(rows)),
@@ -103,7 +114,8 @@ def predict(
 
 def predict_batch(batch: pd.DataFrame, model: TextClassifier) -> Tables:
     """For a batch of a `PostStream`. A text's row does not depend on the other texts."""
-    cleaned = [clean(text) for text in batch["text"]]
+    privacy = model.privacy
+    cleaned = [clean(text, privacy) for text in batch["text"]]
     used = [row for row, one in enumerate(cleaned) if one.status == USED]
     classes, terms = model.classes_.astype(str), model.features_.terms
     shares, known = np.full((len(batch), len(classes)), np.nan), np.full(len(batch), np.nan)

@@ -4,7 +4,7 @@ import re
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise, repeat
 from typing import Any
@@ -15,10 +15,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from psyloom.corpus.classification.methods import Method
-from psyloom.corpus.cleaning import EMOJI, PLACEHOLDER
+from psyloom.corpus.cleaning import EMOJI
 from psyloom.corpus.posts import encode_batch
 from psyloom.language.lexicons import english_valence
 from psyloom.language.sentences import split_sentences
+from psyloom.privacy import PLACEHOLDER, Shown
 
 Numbers = NDArray[np.float64]
 
@@ -59,6 +60,16 @@ class Readings:
         return Readings(
             self.terms, self.counts[rows], self.lengths[rows], self.tone[rows], self.vectors[rows]
         )
+
+    def without_withheld(self, shown: Shown) -> "Readings":
+        """A model then holds no word that its report may not show."""
+        words = {word: word in shown for word in self.terms if " " not in word}
+        kept = np.array([all(map(words.get, term.split())) for term in self.terms], dtype=bool)
+        terms = self.terms[kept]
+        terms.get_indexer(
+            terms[:1]
+        )  # pandas fills its table at the first look-up, which threads must not share
+        return replace(self, terms=terms, counts=self.counts[:, kept].sorted_indices())
 
     def counts_of(self, terms: pd.Index) -> csr_array:
         if terms is self.terms:
@@ -109,9 +120,6 @@ def _count_terms(
     if terms is None:
         ranks, terms = pd.factorize(pd.Index(list(seen), dtype=object), sort=True)
         columns = ranks[columns]
-        terms.get_indexer(
-            terms[:1]
-        )  # pandas fills its table at the first look-up, which threads must not share
     rows, is_known = np.repeat(np.arange(len(texts)), np.diff(ends)), columns >= 0
     cells = (rows[is_known].astype(np.int32), columns[is_known].astype(np.int32))
     counts = csr_array((np.ones(is_known.sum()), cells), shape=(len(texts), len(terms)))

@@ -15,6 +15,7 @@ from psyloom.corpus.networks.counts import (
     NO_GROUP,
     PARSER,
     TALLIED,
+    USES,
     Counts,
     CountSettings,
     add_counts,
@@ -41,6 +42,7 @@ from psyloom.language.emotions import EMOTIONS, NRC, EmotionLexicon, nrc_emotion
 from psyloom.language.lexicons import english_valence
 from psyloom.parallel import DEFAULT_SEED
 from psyloom.parallel.parts import Parts
+from psyloom.privacy import Privacy, Words, add_tallies, shown_conditions
 from psyloom.progress import Progress, silent
 from psyloom.prose import counted
 from psyloom.readers.emotion_files import read_emotions
@@ -71,6 +73,9 @@ def word_network(
     emotions: FilePath | None = None,
     lexicon: FilePath | None = None,
     pipeline: str | None = None,
+    quotes: bool = False,
+    keep_words: Words = (),
+    hide_words: Words = (),
     parts: FilePath | None = None,
     seed: int = DEFAULT_SEED,
     jobs: int = 1,
@@ -83,12 +88,13 @@ def word_network(
     files of emotions and of valence. `null="lexicon"` adds EmoAtlas's z-scores. With a folder for `parts`,
     each batch's counts go there and not into memory, and an interrupted run resumes.
     """
+    privacy = Privacy.of(keep_words, hide_words, quotes)
     settings = NetworkSettings(
         text=text,
         id=id,
         group=group,
         by=by,
-        where=conditions(where),
+        where=shown_conditions(conditions(where), privacy),
         targets=tuple(map(str.strip, targets.split(","))) if isinstance(targets, str) else tuple(targets),
         paths=tuple(map(tuple, paths)),
         min_posts=min_posts,
@@ -98,9 +104,10 @@ def word_network(
         negation=negation,
         null=null,
         permutations=permutations,
-        emotions=None if emotions is None else str(emotions),
-        lexicon=None if lexicon is None else str(lexicon),
+        emotions=None if emotions is None else Path(emotions).name,
+        lexicon=None if lexicon is None else Path(lexicon).name,
         pipeline=pipeline,
+        **privacy.settings,
         seed=seed,
     )
     frames = tuple(dict.fromkeys(word for typed in settings.targets for word in spellings(typed, "--target")))
@@ -113,12 +120,19 @@ def word_network(
     )
     ratings, *notes = (english_valence(),) if lexicon is None else read_lexicon(lexicon)
 
-    stream = PostStream(data, text=text, id=id, by=by, where=where, sheet=sheet, labels={"group": group})
+    stream = PostStream(
+        data, text=text, id=id, by=by, where=where, sheet=sheet, labels={"group": group}, privacy=privacy
+    )
     if group is not None:  # reading is cheap beside parsing
         check_groups((block["group"] for block in stream.blocks()), group)
+        stream.hide_labels()
     if settings.targets:
-        check_present(settings.targets, (text for block in stream.blocks() for text in block["text"]))
-    counting = CountSettings(felt, frames, max_distance, negation, prepare_parser(pipeline, progress))
+        check_present(
+            settings.targets, (text for block in stream.blocks() for text in block["text"]), privacy
+        )
+    counting = CountSettings(
+        felt, frames, max_distance, negation, prepare_parser(pipeline, progress), privacy
+    )
     origin = {
         "--emotions": hashlib.sha256(repr(sorted(felt.entries.items())).encode()).hexdigest(),
         "--target": frames,
@@ -136,7 +150,7 @@ def word_network(
     with discarding_on_refusal(parts):
         account = stream.account(counted_parts, TALLIED)
         result = _summarise(
-            counted_parts, account, replace(settings, text=account.column), felt, ratings, progress
+            counted_parts, account, replace(settings, text=account.column), felt, ratings, privacy, progress
         )
     own_files = (Path(file) for file in (emotions, lexicon) if file is not None)
     return replace(result, notes=(*result.notes, *notes), inputs=(*stream.inputs, *own_files))
@@ -148,11 +162,13 @@ def _summarise(
     settings: NetworkSettings,
     lexicon: EmotionLexicon,
     ratings: Mapping[str, float],
+    privacy: Privacy,
     progress: Progress,
 ) -> CorpusNetwork:
     """The whole result, from the batches' counts and a few numbers for each text."""
     account.require(1, "A word network")
-    counts, notes = add_counts(parts), list(account.notes)
+    shown = privacy.judge(add_tallies(parts.each(USES)))
+    counts, notes = add_counts(parts, shown), [*account.notes, *shown.notes]
     tallied = parts.each(TALLIED, ["status", "group", "writer", "n_words"])
     used = pd.concat(table[table["status"] == USED].drop(columns="status") for table in tallied)
     min_posts = settings.min_posts or (1 if len(used) < SMALL_CORPUS else 2)

@@ -15,6 +15,7 @@ from psyloom.corpus.streaming import FOUND, found_table
 from psyloom.corpus.tokens import DEFAULT_PIPELINE, parse_batch, parser
 from psyloom.language.emotions import EMOTIONS, EmotionLexicon, opposites, unpack
 from psyloom.parallel.parts import ROWS, Parts, Tables
+from psyloom.privacy import DEFAULT_PRIVACY, Privacy, Shown, tally_uses
 
 WHOLE = ""  # the scope of a whole text. Any other scope is a word, and stands for its frame.
 NO_GROUP = ""
@@ -22,6 +23,7 @@ NEGATIONS = ("drop", "opposite", "ignore")
 TALLIES = ("n_words", "n_emotion_words", "n_negated", *EMOTIONS)
 TALLIED = "tallied"  # the table of each text's status, group, writer, and TALLIES in each scope
 PARSER = "parser"
+USES = "uses"  # the table of `tally_uses`
 
 _CLITICS = ["n't", "nt", "'s", "'m", "'re", "'ve", "'ll", "'d", "m", "ve", "s"]  # "don't" is one word
 _KEYS = {
@@ -40,6 +42,7 @@ class CountSettings:
     max_distance: int = 3
     negation: str = "drop"
     pipeline: str = DEFAULT_PIPELINE
+    privacy: Privacy = DEFAULT_PRIVACY
 
 
 class Counts(NamedTuple):
@@ -55,7 +58,7 @@ def tally_column(scope: str, name: str) -> str:
 
 def count_batch(batch: pd.DataFrame, settings: CountSettings) -> Tables:
     """For a batch of a `PostStream`: the tables of `Counts`, and a row for each text in ROWS and TALLIED."""
-    cleaned = [clean(text) for text in batch["text"]]
+    cleaned = [clean(text, settings.privacy) for text in batch["text"]]
     groups = (
         batch["group"].fillna(NO_GROUP) if "group" in batch else pd.Series(NO_GROUP, batch.index, dtype="str")
     )
@@ -91,6 +94,7 @@ def count_batch(batch: pd.DataFrame, settings: CountSettings) -> Tables:
         ROWS: _text_table(batch.filter(["id", "group"]), tallied),
         TALLIED: tallied,
         FOUND: found_table(cleaned),
+        USES: tally_uses((one.uses for one in cleaned), batch["person"]),
         PARSER: pd.DataFrame({"name": [f"{meta['lang']}_{meta['name']} {meta['version']}"]}),
         "words": _count(nodes, "words"),
         "forms": _count(nodes, "forms").drop(columns="n_texts"),
@@ -99,8 +103,14 @@ def count_batch(batch: pd.DataFrame, settings: CountSettings) -> Tables:
     }
 
 
-def add_counts(parts: Parts) -> Counts:
-    return Counts(**{name: _add(parts.each(name), keys) for name, keys in _KEYS.items()})
+def add_counts(parts: Parts, shown: Shown) -> Counts:
+    """Without the words that may not be shown."""
+    counts = Counts(**{name: _add(parts.each(name), keys) for name, keys in _KEYS.items()})
+    spelt = counts.forms[["word", "form"]].drop_duplicates().itertuples(index=False)
+    kept = {word for word, form in spelt if shown.shows_word(word, form)}
+    return Counts(
+        *(table[table.filter(["word", "word_a", "word_b"]).isin(kept).all(axis=1)] for table in counts)
+    )
 
 
 def _add(tables: Iterator[pd.DataFrame], keys: list[str]) -> pd.DataFrame:

@@ -12,6 +12,7 @@ from psyloom.corpus.networks.graph import NEGATED, PRONOUNS, as_graph, links_amo
 from psyloom.errors import SettingError
 from psyloom.language.rules import get_language
 from psyloom.language.wordnet import wordnet
+from psyloom.privacy import Privacy
 from psyloom.prose import counted, listed
 
 PATHS_KEPT = 50
@@ -32,11 +33,11 @@ def spellings(typed: str, option: str) -> list[str]:
     return [prefix + form for form in dict.fromkeys([lemma, *wordnet().base_forms(lemma)])]
 
 
-def check_present(targets: Sequence[str], texts: Iterable[str]) -> None:
+def check_present(targets: Sequence[str], texts: Iterable[str], privacy: Privacy) -> None:
     """Refuse before any parsing if none of the uncleaned `texts` has any of the targets."""
     words = [spellings(typed, "--target")[0].removeprefix(NEGATED) for typed in targets]
     if all(word.isalpha() and word not in PRONOUNS for word in words):  # of others, only the parser can tell
-        check_targets(words, (clean(text).text for text in texts))
+        check_targets(words, (clean(text, privacy).text for text in texts))
 
 
 def find_word(candidates: Sequence[str], words: pd.DataFrame, forms: pd.DataFrame) -> str | None:
@@ -59,8 +60,10 @@ def explain_absence(candidates: Sequence[str], words: pd.DataFrame, counted_word
     alike = list(dict.fromkeys(alike + get_close_matches(typed, words.index.tolist(), 4, 0.75)))
     commonest = words.index[words["word_class"] == "NOUN"][:6]
     advice = f" Did you mean {listed(alike, last='or')}?" if alike else ""
-    return f"“{typed}” is not a word of the network: no text uses it, or it is a name or a function word." + (
-        advice or (f" The commonest nouns are {listed(commonest)}." if len(commonest) else "")
+    return (
+        f"“{typed}” is not a word of the network: "
+        "no text uses it, it is a function word, or it is hidden (see --keep-words)."
+        + (advice or (f" The commonest nouns are {listed(commonest)}." if len(commonest) else ""))
     )
 
 

@@ -68,9 +68,8 @@ def describe_groups(
         own = words[words["group"] == group]
         syntactic = weigh_links(counts.links[counts.links["group"] == group], min_posts)
         links[group] = with_wordnet(syntactic, links_among(pd.Index(own["word"]), from_wordnet))
-        valence = (own["word"].map(network.words["valence"]) * own["n_mentions"]).sum() / max(
-            own["n_mentions"].sum(), 1
-        )
+        valences = network.words["valence"].reindex(own["word"]).to_numpy()
+        valence = (valences * own["n_mentions"]).sum() / max(own["n_mentions"].sum(), 1)
         distinctive = own.loc[(own["association"] > 0) & ~own["word"].isin(PRONOUNS), "word"]
         rows.append((len(own), len(syntactic), valence, tuple(distinctive.head(_WORDS_LISTED))))
     described = pd.DataFrame(

@@ -1,6 +1,5 @@
 """The methods paragraphs of a corpus's word network."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from psyloom.corpus.citations import CLEANING
@@ -22,7 +21,7 @@ NEGATION_RULES = {
 def methods_paragraphs(result: "CorpusNetwork") -> list[str]:
     settings = result.settings
     kinds = ["synonyms"] * settings.synonyms + ["hypernyms"] * settings.hypernyms
-    valence = Path(settings.lexicon).name if settings.lexicon else "VADER (Hutto & Gilbert, 2014)"
+    valence = settings.lexicon or "VADER (Hutto & Gilbert, 2014)"
     network = (
         f"{software(settings.seed)} {CLEANING} We built a textual forma mentis network (Stella, 2020) from "
         f"{counted(result.account.n_texts, 'text')}, parsed with spaCy ({settings.pipeline}). Lemmas of "

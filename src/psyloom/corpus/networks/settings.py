@@ -27,6 +27,9 @@ class NetworkSettings:
     emotions: str | None
     lexicon: str | None
     pipeline: str | None
+    keep_words: list[str]
+    n_hide_words: int
+    quotes: bool
     seed: int
 
     def __post_init__(self) -> None:

@@ -22,8 +22,10 @@ from psyloom.corpus.themes.settings import DEFAULT_TARGETS, ThemeSettings, targe
 from psyloom.corpus.themes.stressor_words import stressor_dictionary, with_categories
 from psyloom.corpus.themes.targets import as_lemmas, target_notes
 from psyloom.corpus.themes.words import runs_of
+from psyloom.corpus.tokens import without_withheld
 from psyloom.errors import check_at_least
 from psyloom.language.encoder import load_minilm
+from psyloom.privacy import Privacy, Shown, Words, shown_conditions
 from psyloom.progress import Progress, silent
 from psyloom.prose import counted
 from psyloom.readers.files import FilePath, files_among
@@ -48,6 +50,8 @@ def find_themes(
     dictionary: FilePath | None = None,
     sample: int = 5_000,
     quotes: bool = False,
+    keep_words: Words = (),
+    hide_words: Words = (),
     seed: int = 0,
     jobs: int = 1,
     progress: Progress = silent,
@@ -57,11 +61,12 @@ def find_themes(
     Clusters, phrases and the graph come from at most `sample` posts. Every post is then assigned.
     """
     where, named = conditions(where), target_words(targets)
+    privacy = Privacy.of(keep_words, hide_words, quotes)
     settings = ThemeSettings(
         source=Path(data).name if isinstance(data, str | Path) else None,
         text=text,
         id=id,
-        where=where,
+        where=shown_conditions(where, privacy),
         sheet=sheet,
         n_clusters=n_clusters,
         targets=named or DEFAULT_TARGETS,
@@ -70,12 +75,12 @@ def find_themes(
         rank=rank,
         dictionary=None if dictionary is None else Path(dictionary).name,
         sample=sample,
-        quotes=quotes,
+        **privacy.settings,
         seed=seed,
     )
     check_at_least("--jobs", jobs, 1)
     word_list = stressor_dictionary() if dictionary is None else read_liwc(dictionary)
-    posts = read_posts(data, text=text, id=id, where=where, sheet=sheet, progress=progress)
+    posts = read_posts(data, text=text, id=id, where=where, sheet=sheet, privacy=privacy, progress=progress)
     posts.require(FEWEST_POSTS, "Finding themes")
     texts = posts.table.loc[posts.used, "text"]
     originals = texts[~(texts.duplicated() & (texts.str.count(r"\s") + 1 >= _WORDS_OF_A_COPY))]
@@ -84,7 +89,8 @@ def find_themes(
     if named:
         check_targets(named, texts)
 
-    runs = runs_of(parse_posts(list(fitted), jobs=jobs, progress=progress), len(fitted))
+    tokens = parse_posts(list(fitted), jobs=jobs, progress=progress)
+    runs = runs_of(without_withheld(tokens, posts.shown), len(fitted))
     found, table = _cluster_all(posts, fitted, settings, jobs, progress)
     copies = near_copies(runs)
     counted_rows = [row for row in range(len(runs)) if row not in copies]
@@ -124,7 +130,7 @@ def find_themes(
         finer=None if found.finer is None else finer_themes(runs, found, counted_rows, min_posts),
         graph=graph,
         categories=word_list.categories,
-        examples=_examples(table[table["fitted"]], fitted, found) if quotes else None,
+        examples=_examples(table[table["fitted"]], fitted, found, posts.shown) if quotes else None,
         is_sampled=len(fitted) < len(originals),
         facts=posts.facts,
         reading=posts.summary | {"n_fitted": len(fitted), "n_copies": repeats},
@@ -159,8 +165,9 @@ def _cluster_all(
     return found, table.assign(status=posts.table["status"], fitted=table.index.isin(fitted.index))
 
 
-def _examples(rows: pd.DataFrame, texts: pd.Series, found: Clusters) -> pd.DataFrame:
+def _examples(rows: pd.DataFrame, texts: pd.Series, found: Clusters, shown: Shown) -> pd.DataFrame:
     """The posts that lie deepest in their cluster."""
     table = rows[["cluster", "id"]].assign(text=texts, silhouette=found.silhouettes).drop_duplicates("text")
     deepest = table.sort_values(["cluster", "silhouette"], ascending=[True, False], kind="stable")
-    return deepest.groupby("cluster").head(_EXAMPLES).reset_index(drop=True)
+    examples = deepest.groupby("cluster").head(_EXAMPLES).reset_index(drop=True)
+    return examples.assign(text=examples["text"].map(shown.quote))

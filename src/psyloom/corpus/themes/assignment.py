@@ -8,12 +8,11 @@ import numpy as np
 import pandas as pd
 from sklearn.preprocessing import normalize
 
-from psyloom.corpus.cleaning import PLACEHOLDER, USER
-from psyloom.corpus.names import NAME
 from psyloom.corpus.posts import encode_batch
 from psyloom.corpus.themes.clusters import Centroids, Vectors
 from psyloom.corpus.themes.stressor_model import load_stressor_model
 from psyloom.language.sentences import split_sentences
+from psyloom.privacy import NAME, PLACEHOLDER, USER
 
 _FRAMES = (
     "{0} called me yesterday.",

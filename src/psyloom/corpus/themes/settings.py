@@ -27,6 +27,8 @@ class ThemeSettings:
     rank: Ranking
     dictionary: str | None
     sample: int
+    keep_words: list[str]
+    n_hide_words: int
     quotes: bool
     seed: int
 

@@ -31,7 +31,11 @@ def draw(scope: Scope) -> Figure:
         group = path["group"].iloc[0] if len(path) else None
         colour = group_colour(scope.groups.index(group) + 1 if group in scope.groups else 1)
         if len(path):
-            title = f"Person {path['id'].iloc[0]}" if scope.names_people else "A list of median length"
+            title = (
+                f"Person {person}"
+                if (person := scope.chosen_people.get(path["id"].iloc[0]))
+                else "A list of median length"
+            )
             title += f", {group}" if group in scope.groups else ""
             axes.set_title(shortened(title, 70), size=8, weight="bold", loc="left", pad=3)
         steps = dict(zip(path["word"], path["step"], strict=True))

@@ -15,6 +15,7 @@ from psyloom.fluency.reporting.methods import WORKS, methods_of
 from psyloom.fluency.scope import Scope
 from psyloom.fluency.word_map import MOST_STEPS
 from psyloom.language.rules import get_language
+from psyloom.privacy import FEWEST_PEOPLE
 from psyloom.prose import counted, listed, p_value, shortened
 from psyloom.readers.list_layouts import LAYOUTS
 from psyloom.report.columns import P_ADJUSTED, P, decimal, flag, share
@@ -260,6 +261,12 @@ def _cleaning(result: "FluencyResult") -> Section:
         + "To change any, edit word or fill in in_category (yes or no) in a copy of "
         "tables/corrections.csv, and pass it back with --corrections. An empty word drops the entry."
     ]
+    if left_out := len(corrections) - len(result.shown("corrections")):
+        text.append(
+            f"The tables below leave out {counted(left_out, 'entry', 'entries')} that might identify "
+            f"someone: names, contact details, and what no dictionary has and fewer than {FEWEST_PEOPLE} "
+            "people typed. tables/corrections.csv has the rare ones, and --quotes shows them here."
+        )
     category = [Column("category", "Category")] * (len(result.categories) > 1)
     entry, word = (
         Column(key, name, lambda text: shortened(text, 40))
@@ -267,7 +274,7 @@ def _cleaning(result: "FluencyResult") -> Section:
     )
     count, ordered = (
         number("count", "Times"),
-        corrections.sort_values("count", ascending=False, kind="stable"),
+        result.shown("corrections").sort_values("count", ascending=False, kind="stable"),
     )
     changed = ordered[~ordered["change"].isin(["intrusion", "letter case", "spacing"])]
     views = [
@@ -289,6 +296,6 @@ def _cleaning(result: "FluencyResult") -> Section:
     if "no_vector" in result.tables:
         columns = [*category, Column("space", "Space"), replace(word, heading="Word"), count]
         views.append(
-            view("Words with no vector", "no_vector", result.tables["no_vector"], columns, folded=True)
+            view("Words with no vector", "no_vector", result.shown("no_vector"), columns, folded=True)
         )
     return Section("Cleaning", text, tables=[each for each in views if each.rows])

@@ -1,0 +1,120 @@
+"""Find links, e-mail addresses, user names, phone numbers, postcodes and dates of birth by their form."""
+
+import re
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from psyloom.privacy.placeholders import ADDRESS, BIRTH, EMAIL, LINK, NAME, PHONE, USER
+from psyloom.privacy.vocabulary import vocabulary
+
+_TOP_DOMAINS = "com|org|net|edu|gov|io|info|co\\.uk|org\\.uk|ac\\.uk|nhs\\.uk"
+# These also start sentences whose space was left out ("so sad.Me too"), so they count only in lower case.
+_OTHER_DOMAINS = "de|fr|nl|es|ch|eu|uk|ca|au|nz|ie|co|me|ly|tv|gg|app|blog|online|site|xyz|biz"
+_DOMAINS = f"(?:{_TOP_DOMAINS}|{_OTHER_DOMAINS})"
+_MAIL_HOSTS = "gmail|googlemail|hotmail|outlook|yahoo|icloud|aol|protonmail|gmx"
+_AT, _DOT = r"(?: at | ?[\[(]at[\])] ?)", r"(?: dot | ?[\[(]dot[\])] ?)"
+_MAILBOX = rf"(?<![\w.+-])[\w.+-]+(?:{_DOT}[\w+-]+){{0,3}}"
+_MONTH = (
+    "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    "|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+_DAY, _YEAR = r"\d\d?(?:st|nd|rd|th)?", r"(?:,? '?\d\d(?:\d\d)?)"
+_NUMERIC_DATE = r"\d{4}[/.–-]\d\d?[/.–-]\d\d?|\d\d?[/.–-]\d\d?[/.–-]\d\d(?:\d\d)?"
+_WORDED_DAY = rf"(?:{_DAY}(?: of)?[ -]?{_MONTH}\.?|{_MONTH}\.? (?:the )?{_DAY})"
+FULL_DATE = re.compile(rf"(?<!\w)(?:{_NUMERIC_DATE}|{_WORDED_DAY}[,-]? ?\d{{4}})\b", re.IGNORECASE)
+_BAND = r"\d+(?:00|01)(?: ?[–-] ?)\d+(?:00|99)(?![\d-])"  # of income
+_YEARS = r"(?:19|20)\d\d ?[–-] ?(?:19|20)\d\d\b"
+
+
+class _Rule(NamedTuple):
+    cue: Callable[[str], object]  # a quick test of the text in lower case
+    pattern: re.Pattern[str]  # what its group `before` matches stays
+    placeholder: str
+
+
+def _rule(cue: str, pattern: str, placeholder: str) -> _Rule:
+    return _Rule(re.compile(cue).search, re.compile(pattern, re.IGNORECASE), placeholder)
+
+
+_SPELT_OUT = r"dot\W|at[\])]|" + _MAIL_HOSTS
+# Repeats are bounded, or start at a word's edge only, so that time grows with the text and no faster.
+_CERTAIN = (
+    _rule(r"[<\[]", r"[<\[](?:url|link)[>\]]", LINK),  # corpora that were anonymised before
+    _rule(r"[<\[]", r"[<\[](?:user ?name|user)[>\]]", USER),
+    _rule(r"[<\[]", r"[<\[](?:name|person|redacted|location)[>\]]", NAME),
+    _rule(r"[<\[]", r"[<\[](?:number|phone)[>\]]", PHONE),
+    _rule(r"[<\[]", r"[<\[]e-?mail[>\]]", EMAIL),
+    _rule("@", r"(?<![\w.+-])(?:mailto:|[od]')?[\w.+-]+@[\w-]+(?:\.[\w-]+)*", EMAIL),
+    _rule("@", rf"(?<![\w.+-])[\w.+-]+(?: @ ?|@ )(?:[\w-]{{1,63}}\.){{1,5}}(?:{_TOP_DOMAINS})\b", EMAIL),
+    _rule(_SPELT_OUT, rf"{_MAILBOX}{_AT}(?:[\w-]{{1,63}}{_DOT}){{1,4}}{_DOMAINS}\b", EMAIL),
+    _rule(_SPELT_OUT, rf"{_MAILBOX}(?: ?[\[(]at[\])] ?[\w-]+| at (?:{_MAIL_HOSTS}))(?:\.\w+)+", EMAIL),
+    _rule("://", r"\b(?:https?|ftp)://[^\s<>]*[^\s<>.,;:!?)\"'*]", LINK),
+    _rule(
+        r"born|birth|dob|d\.o\.b|bday|b-day",
+        rf"(?P<before>\b(?:born|birth(?:day|date)?|d\.?o\.?b|b-?day)\b[^\d\n]{{0,20}}?)"
+        rf"(?<!\w)(?:{_NUMERIC_DATE}|{_WORDED_DAY}{_YEAR}?|{_MONTH}\.? (?:of )?\d{{4}}|\d\d?/\d\d?)\b",
+        BIRTH,
+    ),
+    _rule(
+        r"\d\d",
+        rf"(?<![\w$£€])(?<!\d[.,/–-])(?!(?:{_NUMERIC_DATE})\b(?![.–-]\d)|{_YEARS}|{_BAND})"
+        r"\+?\(?\d(?:[ ().‐-―-]{0,2}\d| [–-] \d){6,14}\b",
+        PHONE,
+    ),
+    # Postcodes of Britain, Canada and the US, and any that is called one.
+    _rule(
+        r"[a-z]\d", r"\b[a-z]{1,2}\d[a-z\d]? ?\d(?!(?-i:st|nd|rd|th|hr|lb)\b)[abd-hjlnp-uw-z]{2}\b", ADDRESS
+    ),
+    _rule(r"[a-z]\d[a-z]", r"\b[a-z]\d[a-z] ?\d[a-z]\d\b", ADDRESS),
+    _rule(r"\d{5}", r"\b(?-i:[A-Z]{2}),? \d{5}(?:-\d{4})?\b", ADDRESS),
+    _rule(
+        "zip|post",
+        r"(?P<before>\b(?:zip|post(?:al)?) ?code(?: is|:)? )(?:[a-z]{1,2}\d\w{0,2}|\d{3,6})\b",
+        ADDRESS,
+    ),
+    _rule(r"\d", r"\b(?:p\.? ?o\.? box|apt\.?|flat|apartment) #?\d{1,5}[a-z]?(?=,|$)", ADDRESS),
+    # Streets as other languages write them. English ones need their context: see `streets`.
+    _rule(
+        r"\d", r"(?<!\w)[^\W\d_]{3,40}(?:stra(?:ß|ss)e|str\.|weg|platz|gasse|straat) \d{1,4}[a-z]?\b", ADDRESS
+    ),
+    _rule(
+        r"\d",
+        r"\b(?:(?-i:Via)|viale|piazza|corso|calle|avenida)(?: [^\W\d_]{1,30}){1,3},? \d{1,4}\b"
+        r"|\b\d{1,4},? rue(?: [^\W\d_]{1,30}){1,3}",
+        ADDRESS,
+    ),
+)
+# These would be codes in a label, such as high_anxiety or wave2020, and count only in what people wrote.
+_LIKELY = (
+    _rule("u/", r"(?<![\w/])/?u/[\w-]+", USER),
+    _rule("r/", r"(?<![\w/])/?r/\w+/?", LINK),
+    _rule(
+        "/",
+        r"(?<![\w.-])(?:[\w-]{1,63}\.){1,5}(?:[a-z]{2,3}|online|blog|site|info)/[^\s<>]*[^\s<>.,;:!?)\"'*]",
+        LINK,
+    ),
+    _rule("@", r"(?<!\w)@\w+(?:\.\w+)*", USER),
+    _rule(r"#\d", r"(?<!\w)\w+#\d{4}\b", USER),
+    _rule(
+        rf"\.{_DOMAINS}\b|www\.",
+        rf"(?<![\w.-])(?:www\.[^\s<>]*\w|(?:[\w-]{{1,63}}\.){{1,5}}(?:{_TOP_DOMAINS}|(?-i:{_OTHER_DOMAINS}))\b)",
+        LINK,
+    ),
+    _rule("_", r"(?<![^\W_])[^\W_]+_+[^\W_](?:\w*[^\W_])?", USER),
+    _rule(r"[a-z]\d\d", r"(?<!\w)(?!covid)[^\W\d_]{4,}\d{2,4}\b", USER),  # nightowl98
+)
+
+
+def hide_contacts(text: str, kept: Collection[str] = (), *, is_label: bool = False) -> str:
+    """Put a placeholder in the place of each, unless it is one of `kept`, which are in lower case."""
+    lower = text.lower()
+    for cue, pattern, placeholder in _CERTAIN if is_label else (*_CERTAIN, *_LIKELY):
+        if cue(lower):
+
+            def replace(match: re.Match[str], placeholder: str = placeholder) -> str:
+                if match[0].lower() in kept or match[0].lower() in vocabulary().words:
+                    return match[0]
+                return (match.groupdict().get("before") or "") + placeholder
+
+            text = pattern.sub(replace, text)
+    return text

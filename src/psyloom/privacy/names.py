@@ -1,0 +1,199 @@
+"""Find where a text uses words as a person's name.
+
+A named-entity model would halve the speed of parsing, and it leans on capitals, which many people leave out.
+"""
+
+from psyloom.privacy.passage import DETERMINERS, NOTHING, TITLES, Passage, Word
+from psyloom.privacy.vocabulary import word_set
+
+_NAMING = word_set("named called name dear")
+_COMPANY = word_set("with from about around without of")
+_VERBS_TOO = word_set("will may hope drew rose")  # "my friend will"
+_SUBJECTS = word_set("i we you they he she it")
+_PLACING = word_set("in near across throughout outside")
+_GOING = word_set("move moved moving go going went fly flew flying travel travelled traveled trip back")
+_LEADS_TO_A_WORD = DETERMINERS | {"be", "being", "very", "quite", "too"}
+_LONGEST_ACRONYM = 4
+_LONGEST_NAME = 5  # words
+
+
+def names_in(passage: Passage, *, is_list: bool = False) -> set[int]:
+    """The places of the words that are names. In a list, neighbouring words say nothing of each other."""
+    words, suspects = passage.words, passage.suspects
+    found = {place for place in suspects if _is_listed_name(passage, place)}
+    if not is_list:
+        found |= {place for place in suspects if _is_used_as_a_name(passage, place)}
+        found |= {at for place in suspects if is_full_name(passage, place) for at in (place, place + 1)}
+        # Once Mark has been a person, he stays one.
+        forms = ({words[place].form for place in found} & passage.known.given) - _VERBS_TOO
+        found |= {place for place in suspects if words[place].form in forms and _is_bare(passage, place)}
+        for place in sorted(found):
+            found |= _rest_of_the_name(passage, place)
+    return {place for place in found - passage.kept if not passage.names_a_condition(place)}
+
+
+def is_full_name(passage: Passage, place: int) -> bool:
+    """Whether this word and the next are a given and a family name."""
+    known, first, second = passage.known, passage.words[place], passage.after(place)
+    if not (_could_be_a_name(passage, first) and _could_be_a_name(passage, second)):
+        return False
+    if first.is_possessive or passage.is_in_a_phrase(place) or _is_a_verb(passage, place):
+        return False
+    is_given, is_family = (
+        passage.is_name(first.form) or first.form in known.given,
+        passage.is_name(second.form),
+    )
+    if first.has_capital and second.has_capital and first.is_upper == second.is_upper:
+        if is_given or is_family:
+            return True
+        if first.is_upper:
+            return False
+        return passage.is_strange(first.form) or (first.is_marked and second.form not in known.proper)
+    is_uneven = first.has_capital and passage.is_cased  # "Sarah long ago"
+    return (
+        is_given and not is_uneven and _is_bare(passage, place) and (is_family or second.form in known.family)
+    )
+
+
+def follows_a_title(passage: Passage, place: int) -> bool:
+    word, title = passage.words[place], passage.words[place - 1]
+    if not place or title.form not in TITLES or word.gap not in (" ", ". ", ".") or word.form in TITLES:
+        return False
+    is_a_noun = passage.before(place - 1).form in DETERMINERS or (title.is_upper and passage.is_cased)
+    if is_a_noun or (title.form in ("miss", "ms", "professor") and not title.has_capital):
+        return False
+    if word.has_capital and passage.is_cased:
+        return word.form not in passage.known.grammar
+    return _could_be_a_name(passage, word) and word.form not in _VERBS_TOO
+
+
+def is_placed(passage: Passage, place: int) -> bool:
+    lead = passage.before(place).form
+    return lead in _PLACING or (lead in ("to", "from") and passage.before(place, 2).form in _GOING)
+
+
+def _could_be_a_name(passage: Passage, word: Word) -> bool:
+    return word.form in passage.known.listed or passage.is_name(word.form) or passage.is_strange(word.form)
+
+
+def _is_listed_name(passage: Passage, place: int) -> bool:
+    """Sarah is a name wherever she stands, unless she is plainly a place or a word."""
+    known, word = passage.known, passage.words[place]
+    if not passage.is_name(word.form):
+        return False
+    if word.form in known.places and is_placed(passage, place) and not word.is_possessive:
+        return False
+    if (
+        word.form in known.also_words
+        and not word.is_marked
+        and passage.before(place).form in _LEADS_TO_A_WORD
+    ):
+        return False
+    return not passage.is_in_a_phrase(place)
+
+
+def _is_used_as_a_name(passage: Passage, place: int) -> bool:
+    if follows_a_title(passage, place):
+        return True
+    known, word = passage.known, passage.words[place]
+    is_given = word.form in known.given
+    is_acronym = word.is_upper and len(word.form) <= _LONGEST_ACRONYM and not is_given
+    if is_acronym or not _could_be_a_name(passage, word) or passage.is_in_a_phrase(place):
+        return False
+    if _is_introduced(passage, place):
+        return (is_given or word.is_marked or word.form not in known.words) and not _is_a_verb(passage, place)
+    if not _is_bare(passage, place):
+        return False
+    if passage.is_strange(word.form):  # otherwise its uses in the whole study decide: it may be a drug
+        return word.is_possessive or passage.after(place).form in known.done_by_people
+    if word.is_marked and not word.is_upper and word.form not in known.proper:
+        neighbours = (passage.before(place), passage.after(place))
+        stands_alone = not any(other.is_marked and other.form != "i" for other in neighbours)
+        return is_given or (word.form in known.family and stands_alone)
+    return is_given and not _is_a_verb(passage, place) and _acts_as_a_person(passage, place)
+
+
+def _acts_as_a_person(passage: Passage, place: int) -> bool:
+    """For a given name that is also a word, where no capital tells."""
+    known, word = passage.known, passage.words[place]
+    lead, following = passage.before(place), passage.after(place)
+    if following.form in known.done_by_people or lead.form in known.done_to_people:
+        return True
+    if word.form in known.proper:
+        return word.is_marked and word.form in known.places and not is_placed(passage, place)
+    if word.form in known.uncounted:
+        return word.is_possessive
+    # As a word, "mark" would need an article.
+    ends_here = following is NOTHING or following.form in known.grammar
+    return word.is_possessive or following.form in known.finite_verbs or (lead.form in _COMPANY and ends_here)
+
+
+def _is_a_verb(passage: Passage, place: int) -> bool:
+    """Whether "will" and its like are verbs here. No verb follows a preposition, or comes before another."""
+    word, following = passage.words[place], passage.after(place)
+    if word.form not in _VERBS_TOO or word.is_marked or word.is_possessive:
+        return False
+    finite = passage.known.finite_verbs
+    if following.form in finite or passage.is_name(following.form):
+        return False
+    is_a_noun_next = following.form in passage.known.family and not any(
+        following.form + ending in finite for ending in ("s", "ed")
+    )
+    stands_as_a_noun = passage.before(place).form in _COMPANY or passage.after(place + 1).form in finite
+    return not (
+        following.form in passage.known.family
+        and (stands_as_a_noun or (is_a_noun_next and word.form != "hope"))
+    )
+
+
+def _is_introduced(passage: Passage, place: int) -> bool:
+    """As in "my tutor Grace", "my tutor, Grace" and "her name is Grace"."""
+    word, lead = passage.words[place], passage.words[place - 1]
+    if not place or lead.is_possessive or (word.gap != " " and not (word.gap == ", " and word.has_capital)):
+        return False
+    earlier = [passage.before(place - 1, steps).form for steps in (1, 2)]
+    if lead.form in passage.known.roles:
+        return word.is_marked or not DETERMINERS.isdisjoint(earlier) or "her" in earlier or place == 1
+    return word.gap == " " and (lead.form in _NAMING or (lead.form in ("is", "was") and earlier[0] == "name"))
+
+
+def _is_bare(passage: Passage, place: int) -> bool:
+    """Names have no article, and no "I" or "we" makes verbs of them."""
+    known, lead = passage.known, passage.before(place)
+    if lead.form in DETERMINERS or lead.is_possessive or lead.form[:1].isdecimal():
+        return False
+    if passage.words[place].is_marked:
+        return True
+    is_an_adjective = not any(lead.form in kind for kind in (known.grammar, known.finite_verbs, known.roles))
+    is_described = is_an_adjective and passage.before(place, 2).form in DETERMINERS
+    return not is_described and lead.form not in _SUBJECTS and lead.form != "her"
+
+
+def _rest_of_the_name(passage: Passage, place: int) -> set[int]:
+    """Initials, and the words on either side that nothing else explains."""
+    words, found = passage.words, set()
+    for at in range(place + 1, min(place + _LONGEST_NAME, len(words))):
+        word, previous = words[at], words[at - 1]
+        is_joined = word.gap in (" ", "-") or (word.gap == ". " and len(previous.form) == 1)
+        is_initial = len(word.form) == 1 and word.has_capital and word.form not in ("i", "a")
+        is_double = word.gap == "-" and word.form in passage.known.listed
+        if previous.is_possessive or not (
+            is_joined and (is_initial or is_double or _belongs(passage, word, place))
+        ):
+            break
+        found.add(at)
+    if place and words[place].gap in (" ", "-") and not (lead := words[place - 1]).is_possessive:
+        found |= (
+            {place - 1} if lead.form not in passage.known.roles and _belongs(passage, lead, place) else set()
+        )
+    return found
+
+
+def _belongs(passage: Passage, word: Word, place_of_the_name: int) -> bool:
+    known = passage.known
+    if not word.form.isalpha() or word.form in known.grammar or word.form in TITLES:
+        return False
+    if passage.is_strange(word.form):
+        return word.has_capital == passage.words[place_of_the_name].has_capital
+    is_unexplained = word.is_marked and word.form not in known.proper
+    return passage.is_cased and word.has_capital and (is_unexplained or word.form in known.listed)

@@ -1,0 +1,59 @@
+"""Find the names of streets, as English writes them."""
+
+from collections.abc import Iterator
+
+from psyloom.privacy.passage import DETERMINERS, Passage
+from psyloom.privacy.vocabulary import word_set
+
+_STREETS = word_set("street road avenue lane boulevard crescent terrace st rd ave blvd ln")
+# These more often mean something else, so they need a house number, or capitals.
+_PLACES = word_set("drive close way court place square gardens grove mews circle parkway highway row dr")
+KINDS_OF_STREET = _STREETS | _PLACES
+
+_LEADS = word_set("at on in off along down near into from is address")
+_MEASURES = word_set(
+    "second sec minute min hour hr day night week month year yr mile km block foot feet lane way step time"
+)
+_LONGEST_NAME = 3
+
+
+def streets_in(passage: Passage) -> Iterator[range]:
+    """The places of each street's words, with its house number."""
+    for place, word in enumerate(passage.words):
+        first = _start(passage, place) if word.form in KINDS_OF_STREET else None
+        if first is not None and not passage.kept.issuperset(range(first, place)):
+            yield range(first, place + 1)
+
+
+def _start(passage: Passage, place: int) -> int | None:
+    kind, first = passage.words[place], place
+    while place - first < _LONGEST_NAME and _can_name(passage, first):
+        first -= 1
+    name, lead = passage.words[first:place], passage.before(first)
+    if not name:
+        return None
+    has_capitals = all(word.is_marked for word in name)
+    if lead.form[:1].isdecimal() and len(lead.form) < 6:
+        is_addressed = passage.before(first, 2).form in _LEADS or (
+            first == 1 and place == len(passage.words) - 1
+        )
+        return first - 1 if kind.form in _STREETS or has_capitals or is_addressed else None
+    if passage.is_in_a_phrase(place) and len(name) == 1:
+        return None
+    capitals = next(
+        (at for at in range(first, place) if all(word.has_capital for word in passage.words[at:place])), None
+    )
+    if capitals is not None and (passage.is_cased or len(passage.words) <= _LONGEST_NAME + 1):
+        is_marked = passage.words[place - 1].is_marked or kind.has_capital
+        is_street = kind.form in _STREETS or (kind.is_marked and lead.form not in DETERMINERS)
+        if is_marked and is_street and kind.form not in ("st", "dr"):  # or Saint, and Doctor
+            return capitals
+    # A street that is no name would have an article: "on the main road".
+    return first if kind.form in _STREETS and lead.form in _LEADS else None
+
+
+def _can_name(passage: Passage, place: int) -> bool:
+    word = passage.before(place)
+    is_ordinal = word.form[:1].isdecimal() and word.form.endswith(("st", "nd", "rd", "th"))
+    is_other = word.form in passage.known.grammar or word.form.removesuffix("s") in _MEASURES
+    return is_ordinal or (word.form.isalpha() and not is_other and word.form not in _LEADS)

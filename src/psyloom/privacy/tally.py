@@ -1,0 +1,114 @@
+"""How each person used the words that no dictionary has. Batches can be added in any order."""
+
+import re
+from collections.abc import Iterable, Mapping
+from enum import IntFlag
+from functools import lru_cache
+from typing import Any
+
+import pandas as pd
+
+from psyloom.privacy.names import is_placed
+from psyloom.privacy.passage import DETERMINERS, Passage
+from psyloom.privacy.vocabulary import vocabulary, word_set
+
+_MOST_PEOPLE = 30  # for each word: enough to judge it, so memory does not grow with the corpus
+_LEADS_TO_A_THING = DETERMINERS | word_set(
+    "i we am feel feels felt feeling very too really take takes taking use uses using used start started "
+    "stop stopped tried prescribed play playing watch watching buy bought have has had"
+)
+_LEADS_TO_ON = word_set("i am is was are be been being started go going went back me now still time")
+_ENDING = re.compile(r"(?:s|ed|er|ers|y|ly|ful|less|ness|ish|ism|ist|ity|able)$")
+
+
+class Use(IntFlag):
+    BARE = 0  # where a name could stand as well
+    AS_A_WORD = 1
+    AS_A_NAME = 2
+
+
+def uses_in(passage: Passage, names: set[int]) -> dict[str, int]:
+    uses: dict[str, int] = {}
+    for place in passage.suspects:
+        word = passage.words[place]
+        if word.form.isalnum() and not word.form.isdecimal() and not passage.is_word(word.form):
+            use = (
+                Use.AS_A_NAME if place in names else Use.AS_A_WORD if _is_a_word(passage, place) else Use.BARE
+            )
+            uses[word.form] = uses.get(word.form, 0) | use
+    return uses
+
+
+def tally_uses(uses: Iterable[Mapping[str, int]], people: Iterable[Any]) -> pd.DataFrame:
+    """`uses` has an entry for each text, and `people` says whose it is."""
+    rows = [
+        (word, str(person), bool(use & Use.AS_A_WORD), bool(use & Use.AS_A_NAME))
+        for own, person in zip(uses, people, strict=True)
+        for word, use in own.items()
+    ]
+    types = {"word": "str", "person": "str", "as_a_word": bool, "as_a_name": bool}
+    table = pd.DataFrame(rows, columns=list(types)).astype(types)
+    return add_tallies([table.assign(person=pd.util.hash_pandas_object(table["person"], index=False))])
+
+
+def add_tallies(tallies: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    def added(tables: list[pd.DataFrame]) -> pd.DataFrame:
+        by_person = pd.concat(tables).groupby(["word", "person"], as_index=False).max()
+        return by_person.groupby("word").head(_MOST_PEOPLE)
+
+    waiting: list[pd.DataFrame] = []
+    for tally in tallies:
+        waiting = [added([*waiting, tally])] if len(waiting) > 64 else [*waiting, tally]
+    return added(waiting)
+
+
+def _is_a_word(passage: Passage, place: int) -> bool:
+    word, lead = passage.words[place], passage.before(place)
+    if passage.is_name(word.form) or passage.names_a_condition(place):  # a name was let stand for a reason
+        return True
+    if _is_made_of_names(word.form):
+        return False
+    if not word.form.isalpha():
+        return not any(map(passage.is_name, re.findall(r"[^\W\d]{3,}", word.form)))
+    typed = passage.text[word.start : word.end]
+    is_acronym = word.is_upper and (len(typed) < 5 or sum(map(typed.count, "AEIOUY")) < 2)
+    if is_acronym or re.search(r"^(?!Ma?c).{2,}[a-z][A-Z]", typed):
+        return True
+    if not word.has_capital and (len(passage.words) == 1 or _is_made_of_words(word.form)):
+        return True
+    if passage.after(place).form in ("family", "household"):
+        return False
+    earlier = passage.before(place, 2).form
+    return (
+        lead.form in _LEADS_TO_A_THING
+        or lead.form[:1].isdecimal()
+        or (is_placed(passage, place) and lead.form == "in")
+        or (lead.form == "on" and earlier in _LEADS_TO_ON)
+        or (lead.form == "so" and earlier in _LEADS_TO_A_THING)
+    )
+
+
+@lru_cache(maxsize=50_000)
+def _is_made_of_names(form: str) -> bool:
+    """As the hashtag #GraceHill is."""
+    known = vocabulary()
+    return any(
+        (first in known.given or first in known.names) and (second in known.family or second in known.names)
+        for first, second in _splits(form, shortest=4)
+    )
+
+
+def _splits(form: str, shortest: int) -> list[tuple[str, str]]:
+    return [(form[:at], form[at:]) for at in range(shortest, min(len(form) - shortest + 1, 20))]
+
+
+@lru_cache(maxsize=50_000)
+def _is_made_of_words(form: str) -> bool:
+    """As "brainfog" and "yeeting" are."""
+    if form.endswith("ing") and len(form) > 6:
+        return True
+    words, stem = vocabulary().words, _ENDING.sub("", form)
+    return (len(stem) > 3 and stem in words) or (
+        len(form) > 7
+        and any(first in words and second in words for first, second in _splits(form, shortest=3))
+    )

@@ -1,0 +1,39 @@
+"""What is known of a string before it is seen in use. scripts/build_vocabulary.py makes the lists."""
+
+import lzma
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+
+class Vocabulary(NamedTuple):
+    """All in lower case. The first three share no entry."""
+
+    words: frozenset[str]  # the dictionary, with inflections, places and abbreviations
+    terms: frozenset[str]  # in use and no names, but in no dictionary: brands, slang, usual slips
+    names: frozenset[str]  # nearly always a person's: sarah, okafor
+    also_words: frozenset[str]  # the names that can be words: frank, robin
+    eponyms: frozenset[str]  # the names that a condition has: addison
+    listed: frozenset[str]  # the words that someone, somewhere, is called: blessing, china
+    given: frozenset[str]  # the words that are usual given names: grace, mark
+    uncounted: frozenset[str]  # those of them that need no article as words: hope, summer
+    family: frozenset[str]  # the words that are usual family names: hill, brown
+    proper: frozenset[str]  # the words that have a capital anyway: china, april
+    places: frozenset[str]  # the names and given names that are places too: jordan, virginia
+    phrases: frozenset[str]  # of the dictionary: ice cream, san francisco
+    grammar: frozenset[str]
+    roles: frozenset[str]  # nouns for people: sister, tutor
+    finite_verbs: frozenset[str]
+    done_by_people: frozenset[str]  # shouts, said
+    done_to_people: frozenset[str]  # told, marry
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    packed = files("psyloom.privacy").joinpath("data/vocabulary.txt.xz").read_bytes()
+    lines = (line.split("\t") for line in lzma.decompress(packed).decode().split("\n"))
+    return Vocabulary(**{kind: frozenset(entries) for kind, *entries in lines})
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
