@@ -41,8 +41,8 @@ SAYING, THINKING, DOING = "32", "31", ("29", "34", "37", "41")  # the last: body
 THING_AS_SUBJECT, THING_AS_OBJECT = {1, 3, 4, 5, 6, 10, 11, 12, 23, 34, 35}, {8, 11}
 PERSON_AS_OBJECT = {9, 10, 14, 17, 18, 20, 24, 25, 30}
 LIGHT = STOP_WORDS - {"say", "call"}
-# Ranks in the pipeline. Beyond the second it mostly holds typing errors and user names.
-COMMON, KNOWN = 80_000, 250_000
+# Ranks in the pipeline. Beyond the last it mostly holds typing errors and user names.
+EVERYDAY, COMMON, KNOWN = 3_000, 80_000, 250_000
 
 
 def scowl(kind: str, largest: int) -> set[str]:
@@ -83,7 +83,7 @@ def uses(word: str, word_class: str | None = None) -> int:
 
 def verbs(words: set[str]) -> dict[str, set[str]]:
     senses = commonest_senses("verb")
-    found = defaultdict(lambda: set(ADDITIONS["verbs"].split()))
+    found, things = defaultdict(lambda: set(ADDITIONS["verbs"].split())), set()
     for word in words:
         bases = [base for base in wordnet().base_forms(word, "VERB") if base in senses]
         if not bases or 2 * uses(word, "VERB") < uses(word):
@@ -101,7 +101,10 @@ def verbs(words: set[str]) -> dict[str, set[str]]:
             field == SAYING or (field in DOING and first.isdisjoint(THING_AS_OBJECT))
         ):
             found["done_to_people"].add(word)
-    return found
+        usual = set().union(*map(frames, senses[bases[-1]][:3]))
+        if first & THING_AS_OBJECT and usual.isdisjoint(PERSON_AS_OBJECT) and bases[-1] not in LIGHT:
+            things.add(word)
+    return found | {"done_to_things": things - found["done_to_people"]}
 
 
 def name_likeness(names: set[str], others: set[str]) -> tuple[dict[str, float], dict[str, int]]:
@@ -180,7 +183,11 @@ def build() -> dict[str, set[str]]:
         best = min(rank.get(shape, len(rank)) for shape in (word, word.title(), word.upper()))
         like = likeness.get(word, 1)
         is_a_syllable = len(word) < 4 and word not in usual and like < 0.95
-        if len(word) > 2 and not is_a_syllable and (like > 0.3 if word in listed else like > 0.9 and capitalised(word) > 1):
+        if (
+            len(word) > 2
+            and not is_a_syllable
+            and (like > 0.3 if word in listed else like > 0.9 and capitalised(word) > 1)
+        ):
             names.add(word)
         elif like < 0.3 and (
             word in rarer
@@ -194,12 +201,25 @@ def build() -> dict[str, set[str]]:
             terms.add(word)
     words = (common | proper | grammar) - names
     proper = {word for word in proper & words if word not in common or capitalised(word) > 2} | own["proper"]
-    given = usual | {
+    english = faker("first", [locale for locale in locales if locale.startswith("en")]) - proper
+    given = usual | {word for word in english if capitalised(word) > 0.5 and likeness.get(word, 0) > 0.3}
+    # Rarer given names count if they are no everyday words, and are nouns for things.
+    rarer_given = {
         word
-        for word in faker("first", ["en"]) - proper
-        if capitalised(word) > 0.5 and likeness.get(word, 0) > 0.3
+        for word in english - given - net["roles"]
+        if rank.get(word, KNOWN) > EVERYDAY and 2 * uses(word, "NOUN") >= uses(word)
     }
-    given = (given & words) - grammar - own["words"] - {"christian", "jesus", "israel"} | {"will", "may"}
+    given = ((given | rarer_given) & words) - grammar - own["words"] - {"christian", "jesus", "israel"} | {
+        "will",
+        "may",
+    }
+    plurals = {word: rank.get(re.sub("([^aeiou])y$", r"\1ie", word) + "s", len(rank)) for word in given}
+    uncounted = {
+        word
+        for word in given
+        if (plurals[word] > 5 * rank.get(word, len(rank)) and capitalised(word) < 1)
+        or capitalised(word) < 0.1
+    }
     return {
         "words": words | contractions,
         "terms": terms,
@@ -213,7 +233,7 @@ def build() -> dict[str, set[str]]:
         "eponyms": net["eponyms"] & names,
         "phrases": net["phrases"],
         "grammar": grammar,
-        "uncounted": given & (english_valence().keys() | own["uncounted"]),
+        "mostly_words": uncounted | (given & (rarer_given | english_valence().keys())),
         "roles": (net["roles"] & words) - grammar | own["roles"],
         **verbs(common),
     }

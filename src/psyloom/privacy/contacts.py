@@ -73,6 +73,9 @@ _CERTAIN = (
         ADDRESS,
     ),
     _rule(r"\d", r"\b(?:p\.? ?o\.? box|apt\.?|flat|apartment) #?\d{1,5}[a-z]?(?=,|$)", ADDRESS),
+    _rule(
+        r"\d", r"\b\d{1,5} [nsew]\b\.?(?= (?-i:[A-Z])[a-z])", ADDRESS
+    ),  # the start of 12 N. Willow Boulevard
     # Streets as other languages write them. English ones need their context: see `streets`.
     _rule(
         r"\d", r"(?<!\w)[^\W\d_]{3,40}(?:stra(?:ß|ss)e|str\.|weg|platz|gasse|straat) \d{1,4}[a-z]?\b", ADDRESS

@@ -3,17 +3,21 @@
 A named-entity model would halve the speed of parsing, and it leans on capitals, which many people leave out.
 """
 
+import re
+
 from psyloom.privacy.passage import DETERMINERS, NOTHING, TITLES, Passage, Word
 from psyloom.privacy.vocabulary import word_set
 
 _NAMING = word_set("named called name dear")
-_COMPANY = word_set("with from about around without of")
+_PREPOSITIONS = word_set("with from about around without of")
+_OBJECTS = DETERMINERS | word_set("me you him her it us them that up down out off")  # they follow a verb
 _VERBS_TOO = word_set("will may hope drew rose")  # "my friend will"
 _SUBJECTS = word_set("i we you they he she it")
 _PLACING = word_set("in near across throughout outside")
 _GOING = word_set("move moved moving go going went fly flew flying travel travelled traveled trip back")
 _LEADS_TO_A_WORD = DETERMINERS | {"be", "being", "very", "quite", "too"}
-_LONGEST_ACRONYM = 4
+_IDIOMS = word_set("in on by per as not will would can could should must")  # "on page", "can mark"
+_ADDRESSED = re.compile(r"(?:[-–—~] ?)$")  # as a signature
 _LONGEST_NAME = 5  # words
 
 
@@ -26,7 +30,7 @@ def names_in(passage: Passage, *, is_list: bool = False) -> set[int]:
         found |= {at for place in suspects if is_full_name(passage, place) for at in (place, place + 1)}
         # Once Mark has been a person, he stays one.
         forms = ({words[place].form for place in found} & passage.known.given) - _VERBS_TOO
-        found |= {place for place in suspects if words[place].form in forms and _is_bare(passage, place)}
+        found |= {place for place in suspects if words[place].form in forms and is_bare(passage, place)}
         for place in sorted(found):
             found |= _rest_of_the_name(passage, place)
     return {place for place in found - passage.kept if not passage.names_a_condition(place)}
@@ -51,7 +55,7 @@ def is_full_name(passage: Passage, place: int) -> bool:
         return passage.is_strange(first.form) or (first.is_marked and second.form not in known.proper)
     is_uneven = first.has_capital and passage.is_cased  # "Sarah long ago"
     return (
-        is_given and not is_uneven and _is_bare(passage, place) and (is_family or second.form in known.family)
+        is_given and not is_uneven and is_bare(passage, place) and (is_family or second.form in known.family)
     )
 
 
@@ -97,19 +101,24 @@ def _is_used_as_a_name(passage: Passage, place: int) -> bool:
         return True
     known, word = passage.known, passage.words[place]
     is_given = word.form in known.given
-    is_acronym = word.is_upper and len(word.form) <= _LONGEST_ACRONYM and not is_given
-    if is_acronym or not _could_be_a_name(passage, word) or passage.is_in_a_phrase(place):
+    if passage.is_branded(place) or not _could_be_a_name(passage, word) or passage.is_in_a_phrase(place):
         return False
     if _is_introduced(passage, place):
         return (is_given or word.is_marked or word.form not in known.words) and not _is_a_verb(passage, place)
-    if not _is_bare(passage, place):
+    if not is_bare(passage, place) or passage.is_name(word.form):
         return False
     if passage.is_strange(word.form):  # otherwise its uses in the whole study decide: it may be a drug
         return word.is_possessive or passage.after(place).form in known.done_by_people
-    if word.is_marked and not word.is_upper and word.form not in known.proper:
+    if (
+        word.is_marked
+        and word.form not in known.proper
+        and (not word.is_upper or (is_given and word.form not in known.mostly_words))
+    ):
         neighbours = (passage.before(place), passage.after(place))
         stands_alone = not any(other.is_marked and other.form != "i" for other in neighbours)
-        return is_given or (word.form in known.family and stands_alone)
+        return (is_given and not (word.is_upper and word.form in _VERBS_TOO)) or (
+            stands_alone and not word.is_upper
+        )
     return is_given and not _is_a_verb(passage, place) and _acts_as_a_person(passage, place)
 
 
@@ -121,17 +130,44 @@ def _acts_as_a_person(passage: Passage, place: int) -> bool:
         return True
     if word.form in known.proper:
         return word.is_marked and word.form in known.places and not is_placed(passage, place)
-    if word.form in known.uncounted:
-        return word.is_possessive
+    is_addressed = word.has_capital and bool(
+        _ADDRESSED.search(passage.text[max(word.start - 3, 0) : word.start])
+    )
+    if word.is_possessive or is_addressed or _is_joined_to_a_person(passage, place):
+        return True
+    if word.form in known.mostly_words:
+        return word.has_capital and passage.is_cased and _takes_a_role(passage, place)
     # As a word, "mark" would need an article.
-    ends_here = following is NOTHING or following.form in known.grammar
-    return word.is_possessive or following.form in known.finite_verbs or (lead.form in _COMPANY and ends_here)
+    ends_here = following is NOTHING or (following.form in known.grammar and following.form not in _OBJECTS)
+    is_in_a_sentence = lead is not NOTHING or following is not NOTHING or _takes_a_role(passage, place)
+    return following.form in known.finite_verbs or (
+        ends_here and is_in_a_sentence and lead.form not in _IDIOMS
+    )
+
+
+def _is_joined_to_a_person(passage: Passage, place: int) -> bool:
+    """As in "Hope and I" and "me and Hope"."""
+    after = (passage.after(place).form, passage.after(place + 1).form)
+    before = (passage.before(place, 2).form, passage.before(place).form)
+    return before == ("me", "and") or (after == ("and", "i") and passage.before(place) is NOTHING)
+
+
+def _takes_a_role(passage: Passage, place: int) -> bool:
+    """As in "Hope, my manager,"."""
+    later = passage.words[place + 1 : place + 3]
+    return (
+        len(later) == 2
+        and later[0].gap == ", "
+        and later[0].form == "my"
+        and later[1].form in passage.known.roles
+    )
 
 
 def _is_a_verb(passage: Passage, place: int) -> bool:
     """Whether "will" and its like are verbs here. No verb follows a preposition, or comes before another."""
     word, following = passage.words[place], passage.after(place)
-    if word.form not in _VERBS_TOO or word.is_marked or word.is_possessive:
+    is_alone = following.form == "and" or (following is NOTHING and passage.before(place) is NOTHING)
+    if word.form not in _VERBS_TOO or word.is_marked or word.is_possessive or is_alone:
         return False
     finite = passage.known.finite_verbs
     if following.form in finite or passage.is_name(following.form):
@@ -139,7 +175,7 @@ def _is_a_verb(passage: Passage, place: int) -> bool:
     is_a_noun_next = following.form in passage.known.family and not any(
         following.form + ending in finite for ending in ("s", "ed")
     )
-    stands_as_a_noun = passage.before(place).form in _COMPANY or passage.after(place + 1).form in finite
+    stands_as_a_noun = passage.before(place).form in _PREPOSITIONS or passage.after(place + 1).form in finite
     return not (
         following.form in passage.known.family
         and (stands_as_a_noun or (is_a_noun_next and word.form != "hope"))
@@ -157,7 +193,7 @@ def _is_introduced(passage: Passage, place: int) -> bool:
     return word.gap == " " and (lead.form in _NAMING or (lead.form in ("is", "was") and earlier[0] == "name"))
 
 
-def _is_bare(passage: Passage, place: int) -> bool:
+def is_bare(passage: Passage, place: int) -> bool:
     """Names have no article, and no "I" or "we" makes verbs of them."""
     known, lead = passage.known, passage.before(place)
     if lead.form in DETERMINERS or lead.is_possessive or lead.form[:1].isdecimal():
@@ -176,7 +212,7 @@ def _rest_of_the_name(passage: Passage, place: int) -> set[int]:
         word, previous = words[at], words[at - 1]
         is_joined = word.gap in (" ", "-") or (word.gap == ". " and len(previous.form) == 1)
         is_initial = len(word.form) == 1 and word.has_capital and word.form not in ("i", "a")
-        is_double = word.gap == "-" and word.form in passage.known.listed
+        is_double = word.gap == "-" and word.form.isalpha() and word.form not in passage.known.grammar
         if previous.is_possessive or not (
             is_joined and (is_initial or is_double or _belongs(passage, word, place))
         ):
@@ -184,7 +220,11 @@ def _rest_of_the_name(passage: Passage, place: int) -> set[int]:
         found.add(at)
     if place and words[place].gap in (" ", "-") and not (lead := words[place - 1]).is_possessive:
         found |= (
-            {place - 1} if lead.form not in passage.known.roles and _belongs(passage, lead, place) else set()
+            {place - 1}
+            if lead.form not in passage.known.roles
+            and _could_be_a_name(passage, lead)
+            and _belongs(passage, lead, place)
+            else set()
         )
     return found
 
@@ -195,5 +235,9 @@ def _belongs(passage: Passage, word: Word, place_of_the_name: int) -> bool:
         return False
     if passage.is_strange(word.form):
         return word.has_capital == passage.words[place_of_the_name].has_capital
-    is_unexplained = word.is_marked and word.form not in known.proper
-    return passage.is_cased and word.has_capital and (is_unexplained or word.form in known.listed)
+    if word.has_capital and passage.is_cased:
+        return word.form in known.listed or (word.is_marked and word.form not in known.proper)
+    is_alike = word.has_capital == passage.words[place_of_the_name].has_capital
+    is_a_particle = len(word.form) < 4 and word.form in known.listed
+    is_usual = word.form in known.family or word.form in known.given
+    return is_alike and (is_a_particle or is_usual) and word.form not in _VERBS_TOO

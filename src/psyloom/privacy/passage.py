@@ -18,6 +18,7 @@ DETERMINERS = word_set(
 TITLES = word_set("dr mr mrs ms mx miss prof professor")
 
 _CONDITIONS = ("disease", "syndrome", "palsy", "lymphoma")
+_HAVING = word_set("have has had got my")
 _SENTENCE_END = re.compile(r"[.!?:\n\"(]")
 _TITLE_CASE = 0.7  # with more of its words capitalised than this, a text's capitals say nothing
 
@@ -85,7 +86,7 @@ class Passage:
         return self.words[place + 1] if is_next else NOTHING
 
     def is_word(self, form: str) -> bool:
-        return form in self.known.words or bool(self._is_word and self._is_word(form))
+        return self.known.has(form) or bool(self._is_word and self._is_word(form))
 
     def is_name(self, form: str) -> bool:
         return (form in self.known.names or form[1:2] == "'") and not self.is_word(form)
@@ -107,8 +108,24 @@ class Passage:
                     return True
         return False
 
+    def is_branded(self, place: int) -> bool:
+        """Whether it is spelt as no name is: CAMHS, ChatGPT."""
+        word = self.words[place]
+        typed = self.text[word.start : word.end]
+        if word.is_upper:
+            return self.is_strange(word.form) and (len(typed) < 5 or sum(map(typed.count, "AEIOUY")) < 2)
+        return bool(re.match(r"(?!Ma?c).{2,}[a-z][A-Z]", typed))
+
     def names_a_condition(self, place: int) -> bool:
-        """As in Ehlers-Danlos syndrome. But Sarah's disease is Sarah's."""
+        """As in Ehlers-Danlos syndrome, and in "I have Cushing's". But Sarah's disease is Sarah's."""
+        first, following = self.words[place], self.after(place)
+        if first.is_possessive and (first.form in self.known.eponyms or self.is_strange(first.form)):
+            is_had = self.before(place).form in _HAVING or self.before(place, 2).form == "diagnosed"
+            stands_alone = following is NOTHING or following.form in self.known.grammar
+            if (is_had and stands_alone) or (
+                first.form in self.known.eponyms and following.form in self.known.finite_verbs
+            ):
+                return True
         for word, following in pairwise(self.words[place : place + 4]):
             if following.gap not in (" ", "-") or (word.is_possessive and self.is_name(word.form)):
                 return False

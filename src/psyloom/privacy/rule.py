@@ -89,17 +89,21 @@ class Privacy:
         known = vocabulary()
         votes = tally.assign(as_a_word=tally["as_a_word"] & ~tally["as_a_name"]).groupby("word")
         people, as_a_word, as_a_name = votes.size(), votes["as_a_word"].sum(), votes["as_a_name"].sum()
-        is_term, is_listed = (
-            people.index.map(kind.__contains__).to_numpy(bool) for kind in (known.terms, known.names)
+        is_term, is_listed, is_given = (
+            people.index.map(kind.__contains__).to_numpy(bool)
+            for kind in (known.terms, known.names, known.given)
         )
         # A string that nobody knows is taken for a name, until enough people have used it as a word.
-        is_word = (as_a_word > as_a_name) & (3 * as_a_word >= people)
+        is_word = (as_a_word > as_a_name) & (6 * as_a_word >= people)
         is_word = is_word.mask(is_term, 2 * as_a_name < people).mask(is_listed, as_a_word > 0)
-        is_common = (people >= FEWEST_PEOPLE) | is_listed
-        is_left = (as_a_name < people) & ~is_listed & ~people.index.isin(self.kept_forms)
+        # Where Grace is mostly a person, the uses that tell nothing are hers too.
+        is_word = is_word.mask(is_given, (as_a_name <= as_a_word) | (3 * as_a_name < people))
+        is_common = (people >= FEWEST_PEOPLE) | is_listed | is_given
+        is_left = (as_a_name < people) & ~is_listed & ~is_given & ~people.index.isin(self.kept_forms)
         return Shown(
             self,
             words=frozenset(people.index[is_word & (is_common | self.quotes)]),
+            names=frozenset(people.index[is_given & ~is_word]),
             n_rare=int((is_left & ~is_common & ~(is_word & self.quotes)).sum()),
             n_doubtful=int((is_left & is_common & ~is_word).sum()),
         )
@@ -131,6 +135,7 @@ class Shown:
 
     privacy: Privacy
     words: frozenset[str] = frozenset()  # beyond the dictionary
+    names: frozenset[str] = frozenset()  # in the dictionary, but mostly people in this study
     n_rare: int = 0
     n_doubtful: int = 0  # common enough, but used only where a name could stand
 
@@ -191,7 +196,7 @@ class Shown:
     def _shows(self, form: str) -> bool:
         privacy = self.privacy
         return (
-            form in vocabulary().words
+            (vocabulary().has(form) and form not in self.names)
             or form in self.words
             or form in privacy.kept_forms
             or form.isdecimal()

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 
-from psyloom.privacy.passage import DETERMINERS, Passage
+from psyloom.privacy.passage import DETERMINERS, NOTHING, Passage
+from psyloom.privacy.placeholders import ADDRESS
 from psyloom.privacy.vocabulary import word_set
 
 _STREETS = word_set("street road avenue lane boulevard crescent terrace st rd ave blvd ln")
-# These more often mean something else, so they need a house number, or capitals.
-_PLACES = word_set("drive close way court place square gardens grove mews circle parkway highway row dr")
-KINDS_OF_STREET = _STREETS | _PLACES
+# These more often mean something else, so they need "on" before them, a house number or capitals.
+_PLACES = word_set("drive close square gardens grove mews parkway")
+_VAGUE = word_set("way court place circle highway row dr")  # and these one of the last two
+KINDS_OF_STREET = _STREETS | _PLACES | _VAGUE
 
-_LEADS = word_set("at on in off along down near into from is address")
+_LEADS = word_set("at on onto in off along down near into from is address")
 _MEASURES = word_set(
     "second sec minute min hour hr day night week month year yr mile km block foot feet lane way step time"
 )
@@ -32,12 +34,8 @@ def _start(passage: Passage, place: int) -> int | None:
     name, lead = passage.words[first:place], passage.before(first)
     if not name:
         return None
-    has_capitals = all(word.is_marked for word in name)
-    if lead.form[:1].isdecimal() and len(lead.form) < 6:
-        is_addressed = passage.before(first, 2).form in _LEADS or (
-            first == 1 and place == len(passage.words) - 1
-        )
-        return first - 1 if kind.form in _STREETS or has_capitals or is_addressed else None
+    if lead.form == ADDRESS or (lead.form[:1].isdecimal() and len(lead.form) < 6):
+        return first - 1
     if passage.is_in_a_phrase(place) and len(name) == 1:
         return None
     capitals = next(
@@ -46,14 +44,38 @@ def _start(passage: Passage, place: int) -> int | None:
     if capitals is not None and (passage.is_cased or len(passage.words) <= _LONGEST_NAME + 1):
         is_marked = passage.words[place - 1].is_marked or kind.has_capital
         is_street = kind.form in _STREETS or (kind.is_marked and lead.form not in DETERMINERS)
-        if is_marked and is_street and kind.form not in ("st", "dr"):  # or Saint, and Doctor
+        if is_marked and is_street and not (kind.form in ("st", "dr") and _precedes_a_name(passage, place)):
             return capitals
     # A street that is no name would have an article: "on the main road".
-    return first if kind.form in _STREETS and lead.form in _LEADS else None
+    following = passage.after(place)
+    is_head = (
+        following is NOTHING
+        or following.form in passage.known.grammar
+        or following.form in passage.known.finite_verbs
+    )
+    if lead.form in _LEADS:
+        return (
+            first
+            if kind.form in _STREETS or (kind.form in _PLACES and is_head and lead.form != "is")
+            else None
+        )
+    is_bare = lead.form not in DETERMINERS and not lead.is_possessive and len(name) < _LONGEST_NAME
+    return first if kind.form in _STREETS and len(kind.form) > 2 and is_head and is_bare else None
+
+
+def _precedes_a_name(passage: Passage, place: int) -> bool:
+    """St and Dr are then Saint and Doctor."""
+    return any(word.has_capital and word.form != "i" for word in passage.words[place + 1 : place + 2])
 
 
 def _can_name(passage: Passage, place: int) -> bool:
     word = passage.before(place)
     is_ordinal = word.form[:1].isdecimal() and word.form.endswith(("st", "nd", "rd", "th"))
     is_other = word.form in passage.known.grammar or word.form.removesuffix("s") in _MEASURES
-    return is_ordinal or (word.form.isalpha() and not is_other and word.form not in _LEADS)
+    return is_ordinal or (
+        word.form.isalpha()
+        and len(word.form) > 1
+        and not is_other
+        and word.form not in passage.known.finite_verbs
+        and word.form not in _LEADS
+    )

@@ -1,4 +1,4 @@
-"""How each person used the words that no dictionary has. Batches can be added in any order."""
+"""How each person used the words that might be names. Batches can be added in any order."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -8,16 +8,29 @@ from typing import Any
 
 import pandas as pd
 
-from psyloom.privacy.names import is_placed
+from psyloom.privacy.names import is_bare, is_placed
 from psyloom.privacy.passage import DETERMINERS, Passage
 from psyloom.privacy.vocabulary import vocabulary, word_set
 
 _MOST_PEOPLE = 30  # for each word: enough to judge it, so memory does not grow with the corpus
 _LEADS_TO_A_THING = DETERMINERS | word_set(
     "i we am feel feels felt feeling very too really take takes taking use uses using used start started "
-    "stop stopped tried prescribed play playing watch watching buy bought have has had"
+    "stop stopped tried prescribed play plays playing watch watching buy bought have has had"
 )
-_LEADS_TO_ON = word_set("i am is was are be been being started go going went back me now still time")
+_ON_A_PERSON = (
+    "cheat",
+    "rel",
+    "depend",
+    "pick",
+    "count",
+    "crush",
+    "check",
+    "hit",
+    "hard",
+    "out",
+    "up",
+    "lean",
+)
 _ENDING = re.compile(r"(?:s|ed|er|ers|y|ly|ful|less|ness|ish|ism|ist|ity|able)$")
 
 
@@ -31,10 +44,20 @@ def uses_in(passage: Passage, names: set[int]) -> dict[str, int]:
     uses: dict[str, int] = {}
     for place in passage.suspects:
         word = passage.words[place]
-        if word.form.isalnum() and not word.form.isdecimal() and not passage.is_word(word.form):
-            use = (
-                Use.AS_A_NAME if place in names else Use.AS_A_WORD if _is_a_word(passage, place) else Use.BARE
+        if place in names:
+            use = Use.AS_A_NAME
+        elif word.form in passage.known.given:
+            is_plain = (
+                word.form in passage.known.mostly_words
+                and not word.has_capital
+                and not passage.text.islower()
             )
+            use = Use.BARE if is_bare(passage, place) and not is_plain else Use.AS_A_WORD
+        elif word.form.isalnum() and not word.form.isdecimal() and not passage.is_word(word.form):
+            use = Use.AS_A_WORD if _is_a_word(passage, place) else Use.BARE
+        else:
+            continue
+        if word.form in passage.known.given or not passage.is_word(word.form):
             uses[word.form] = uses.get(word.form, 0) | use
     return uses
 
@@ -70,9 +93,7 @@ def _is_a_word(passage: Passage, place: int) -> bool:
         return False
     if not word.form.isalpha():
         return not any(map(passage.is_name, re.findall(r"[^\W\d]{3,}", word.form)))
-    typed = passage.text[word.start : word.end]
-    is_acronym = word.is_upper and (len(typed) < 5 or sum(map(typed.count, "AEIOUY")) < 2)
-    if is_acronym or re.search(r"^(?!Ma?c).{2,}[a-z][A-Z]", typed):
+    if passage.is_branded(place):
         return True
     if not word.has_capital and (len(passage.words) == 1 or _is_made_of_words(word.form)):
         return True
@@ -83,7 +104,8 @@ def _is_a_word(passage: Passage, place: int) -> bool:
         lead.form in _LEADS_TO_A_THING
         or lead.form[:1].isdecimal()
         or (is_placed(passage, place) and lead.form == "in")
-        or (lead.form == "on" and earlier in _LEADS_TO_ON)
+        or lead.form in passage.known.done_to_things
+        or (lead.form == "on" and not earlier.startswith(_ON_A_PERSON))
         or (lead.form == "so" and earlier in _LEADS_TO_A_THING)
     )
 

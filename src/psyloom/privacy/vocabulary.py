@@ -1,9 +1,12 @@
 """What is known of a string before it is seen in use. scripts/build_vocabulary.py makes the lists."""
 
 import lzma
+import re
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
+
+_PREFIXED = re.compile(r"(?:re|un|non|pre|post|over|under|anti|mis|hyper)([a-z]{6,})")
 
 
 class Vocabulary(NamedTuple):
@@ -16,7 +19,7 @@ class Vocabulary(NamedTuple):
     eponyms: frozenset[str]  # the names that a condition has: addison
     listed: frozenset[str]  # the words that someone, somewhere, is called: blessing, china
     given: frozenset[str]  # the words that are usual given names: grace, mark
-    uncounted: frozenset[str]  # those of them that need no article as words: hope, summer
+    mostly_words: frozenset[str]  # those of them that a missing article does not make names: hope, river
     family: frozenset[str]  # the words that are usual family names: hill, brown
     proper: frozenset[str]  # the words that have a capital anyway: china, april
     places: frozenset[str]  # the names and given names that are places too: jordan, virginia
@@ -26,6 +29,16 @@ class Vocabulary(NamedTuple):
     finite_verbs: frozenset[str]
     done_by_people: frozenset[str]  # shouts, said
     done_to_people: frozenset[str]  # told, marry
+    done_to_things: frozenset[str]  # bought, banned
+
+    def has(self, form: str) -> bool:
+        """Whether the dictionary has it, or has it without a prefix, as with "oversharing"."""
+        if form in self.words:
+            return True
+        match = _PREFIXED.fullmatch(form)
+        return bool(
+            match and match[1] in self.words and match[1] not in self.listed and form not in self.names
+        )
 
 
 @cache
