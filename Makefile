@@ -1,5 +1,5 @@
 PYTHON ?= python3
-BIN := .venv/bin
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := .venv/.ready
 
 .PHONY: demo test lint docs wheel bench
@@ -32,6 +32,7 @@ bench: $(READY)  ## Needs the real data. For the peers, see docs/benchmarks.md
 	$(BIN)/python benchmarks/distress.py
 	$(BIN)/python benchmarks/corpus_predict.py
 	$(BIN)/python benchmarks/growth.py
+	$(BIN)/python benchmarks/privacy.py
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

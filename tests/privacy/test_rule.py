@@ -34,6 +34,7 @@ def shown_in(texts, people=None, privacy=RULE):
         ("I was born on 4 July 1991 at home", "I was born on <date> at home"),
         ("My DOB is 04/07/1991 too", "My DOB is <date> too"),
         ("Write to ida dot voss at example dot org now", "Write to <email> now"),
+        ("Ask @quiet.owl or see example.org/owl", "Ask <user> or see <link>"),
         ("Ring +44 7700 900456 now", "Ring <phone> now"),
     ],
 )

@@ -1,6 +1,5 @@
 """Score word lists and texts, with the built-in scorer or a trained model."""
 
-import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -200,6 +199,9 @@ def _known_about(
         else responses.per_row(responses.records.labels(person, "--id"))
     )
     known["typist"] = people_of(responses.records, owner).groupby(responses.row_of_record).first().to_numpy()
+    for key in ("person", "typist"):  # they may be names, and need only tell people apart
+        hashed = pd.util.hash_pandas_object(known[key].astype("str").str.casefold(), index=False)
+        known[key] = hashed.astype("str").where(known[key].notna())
     if responses.occasions is not None:
         known["occasion"] = responses.per_row(responses.occasions)
     if group is not None:
@@ -216,9 +218,7 @@ def _score_batch(scorer: Scorer, norms: Norms | None, batch: _Batch) -> dict[str
     table = pd.concat([*columns, norms.rate(batch.rows) if norms else None], axis=1)
     return {
         ROWS: table.round(6),
-        _PEOPLE: batch.known[["person", "typist"]]
-        .map(lambda key: hashlib.sha256(key.casefold().encode()).hexdigest()[:16], na_action="ignore")
-        .astype("str"),
+        _PEOPLE: batch.known[["person", "typist"]],
     }  # further digits differ between processors
 
 

@@ -26,8 +26,9 @@ class Withholding:
         notes = []
         if private:
             notes.append(
-                f"In {category}, {counted(private, 'response')} looked like a name or contact detail. "
-                "They are scored, but hidden in every file. To show a word, name it with --keep-words."
+                f"In {category}, {counted(private, 'response')} looked like a name or a contact "
+                "detail. These are scored, but hidden in every file. To show a word, "
+                "name it with --keep-words."
             )
         if rare:
             notes.append(

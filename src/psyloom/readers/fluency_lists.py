@@ -120,6 +120,9 @@ def read_lists(
     places = [place for name in covariates for place in records.places(name, "--covariates")]
     traits = pd.DataFrame({records.names[place]: _covariate(records, place) for place in places}, rows.index)
     traits, about_codes = _without_missing_codes(traits)
+    for name, labels in traits.select_dtypes(exclude="number").items():
+        hidden = label_stand_ins([(labels, rows["id"])], name, replace(privacy, quotes=True), "label")
+        traits[name], notes = relabelled(labels, hidden), notes + label_notes(hidden, name)
     if layout == "long":
         rows, more = put_in_order(rows.assign(entry=records.texts(columns.words[0])), records, columns)
         lists, cells = _from_word_rows(rows, records, columns)

@@ -25,5 +25,7 @@ def write_sharing(folder: Path, personal: Mapping[str, str], *, has_quotes: bool
         "study, so read the report once before you pass it on.",
         *([f"  {name}" for name in files if name not in personal] or ["  (none)"]),
         "",
+        "psyloom has not checked any file that is in neither list, such as the repeat.txt of a download.",
+        "",
     ]
     (folder / SHARING).write_text("\n".join(lines), "utf-8", "replace")
