@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 import srsly
 from build_wordnet import records
-from faker.providers import person
+from faker.providers import lorem, person
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 from sklearn.linear_model import LogisticRegression
@@ -34,6 +34,7 @@ from psyloom.language.wordnet import wordnet
 TARGET = Path(__file__).parents[1] / "src/psyloom/privacy/data/vocabulary.txt.xz"
 ADDITIONS = tomllib.loads(Path(__file__).with_name("vocabulary_additions.toml").read_text("utf-8"))
 SCOWL, WORDNET = Path("/usr/share/dict/scowl"), Path("/usr/share/wordnet")
+FOREIGN = ("de_DE", "es_ES", "fr_FR", "it_IT", "nl_NL")
 LETTERS = re.compile(r"[a-zà-ɏ]{2,}")
 PEOPLE, PLACES, STATES = "18", ("15", "17"), "26"  # WordNet's lexicographer files
 SAYING, THINKING, DOING = "32", "31", ("29", "34", "37", "41")  # the last: body, eating, emotion, society
@@ -55,6 +56,12 @@ def faker(kind: str, locales: list[str]) -> set[str]:
     lists = (value for one in providers for key, value in vars(one).items() if re.match(f"{kind}.*name", key))
     entries = (name for value in lists if isinstance(value, tuple | list | dict) for name in value)
     return {name.lower() for name in entries if isinstance(name, str) and LETTERS.fullmatch(name.lower())}
+
+
+def foreign_words() -> set[str]:
+    """Everyday words of the other languages that questionnaires are most often in."""
+    lists = (import_module(f"{lorem.__name__}.{locale}").Provider.word_list for locale in FOREIGN)
+    return {word.lower() for words in lists for word in words}
 
 
 def lemmas(fields: list[str]) -> list[str]:
@@ -225,6 +232,7 @@ def build() -> dict[str, set[str]]:
         "terms": terms,
         "names": names,
         "also_words": names & {word for word in scowl("words", 50) if word.islower()},
+        "foreign": names & (foreign_words() - usual | own["foreign"]),
         "listed": (listed & words) - safe | given | own["conditions"],
         "given": given,
         "family": (faker("last", ["en_US", "en_GB"]) & words) - safe,

@@ -60,7 +60,7 @@ def test_a_fold_is_predicted_as_by_a_model_that_never_saw_it():
 
 
 def test_repeated_texts_with_random_labels_stay_at_chance():
-    posts = POSTS.assign(label=np.random.default_rng(0).permutation(POSTS["label"]))
+    posts = POSTS.assign(label=np.random.default_rng(0).permutation(list(POSTS["label"])))
     copies = pd.concat([posts, posts.assign(text=posts["text"].str.upper() + " !")] * 2)
     result = classify(copies, label="label", method="tfidf", compare=False)
     assert result.scores["accuracy"] < 0.62

@@ -72,7 +72,8 @@ def test_posts(posts, saved, analyse):
 
 def test_quotes_show_more_but_no_names(posts, saved):
     some = posts[posts["label"] == "stress"]
-    output = saved(corpus.find_themes(some, n_clusters=2, quotes=True, keep_words="daisy marsh"))
+    output = saved(corpus.find_themes(some, n_clusters=2, id="email", quotes=True, keep_words="daisy marsh"))
+    assert "@example.org" not in output.texts["report.html"]
     assert output.holding(*set(PRIVATE) - {"daisy", "marsh"}) == set()
     assert output.holding("glorpish")
     assert output.holding("daisy")
@@ -91,6 +92,29 @@ def test_predictions_and_conditions(posts, saved):
     output = saved(corpus.predict(new, model, label="label", where=where))
     assert output.holding(*PRIVATE, "example.org") == set()
     check_per_person_files(output)
+
+
+@pytest.mark.parametrize("analyse", [corpus.find_themes, corpus.word_network])
+def test_a_target_does_not_give_a_name_away(posts, analyse):
+    result = analyse(posts[posts["label"] == "stress"], targets=["anxiety", "Nkiruzo"])
+    assert "nkiruzo" not in str([result.notes, result.findings, result.settings]).lower()
+    assert any("asked about is hidden" in note for note in result.notes)
+
+
+def test_classes_that_are_names_can_still_be_tested(posts, saved):
+    named = posts.assign(label=posts["label"].map({"stress": "Ingrid Vasquez"}).fillna("Ida Voss"))
+    trained = corpus.classify(
+        named, label="label", positive="ingrid vasquez", method="tfidf-linear", compare=False
+    )
+    assert trained.positive == "hidden class 2"
+    assert "model/model.json" in saved(trained).personal
+    plain = corpus.TextClassifier("tfidf-linear").fit(named["text"], named["label"])
+    for model in (trained.model, plain):
+        tested = corpus.predict(named[named["label"] == "Ingrid Vasquez"], model, label="label")
+        assert tested.validation.at[0, "accuracy"] > 0.9
+        assert saved(tested).holding(*PRIVATE) == set()
+    kept = corpus.predict(named, plain, keep_words="Ida Voss, Ingrid Vasquez")
+    assert set(kept.predictions["predicted"]) == {"Ida Voss", "Ingrid Vasquez"}
 
 
 @pytest.fixture(scope="module")
@@ -134,6 +158,28 @@ def test_names_are_copied_only_into_the_tables_and_only_if_asked(lists, saved):
     assert output.holding("tembalo") <= output.personal
 
 
+def test_a_hidden_entry_can_be_corrected_and_a_slip_is_no_name():
+    words = ["cat, rabit, tigar, Lancelot, Robin Fox", "dog, rabbit, tiger, girrafe (asked by Wendeline)"]
+    lists = pd.DataFrame({"id": ["a1", "a2"], "words": words})
+    first = fluency.analyse(lists, vectors="none")
+    assert {"rabit", "tigar"} <= set(first.corrections["entry"])
+    assert not re.search("(?i)lancelot|robin|wendeline", first.corrections.to_csv())
+    edited = first.corrections.assign(
+        word=lambda table: table["word"].mask(table["word"].str.startswith("<"), "")
+    )
+    assert fluency.analyse(lists, vectors="none", corrections=edited).words["word"].tolist() == [
+        *["cat", "rabbit", "tiger"],
+        *["dog", "rabbit", "tiger"],
+    ]
+
+
+def test_names_are_shown_where_the_task_asks_for_them():
+    makes = "Ford, Ferrari, Porsche, Mercedes, Chrysler, Bentley, Toyota"
+    lists = pd.DataFrame({"id": ["a1", "a2", "a3"], "words": [makes, makes, f"{makes}, Ingrid Vasquez"]})
+    words = set(fluency.analyse(lists, category="makes", vectors="none").words["entry"])
+    assert {word for word in words if not word.startswith("<hidden")} == set(makes.split(", "))
+
+
 def test_quotes_show_rare_responses(lists):
     shown = fluency.analyse(lists, vectors="none", quotes=True).shown("corrections")["entry"]
     assert "blorft" in set(shown)
@@ -164,6 +210,7 @@ def test_distress_scores(recalls, saved):
     output = saved(result)
     assert output.holding("grace", "savage", "hollow", "voss", "example") == set()
     assert output.holding("forlorn") <= output.personal
+    assert "12 rows held a name" in output.texts["report.html"]
     check_per_person_files(output)
     kept = distress.score(recalls, words="words", text="text", keep_words="grace savage").scores
     assert kept["depression_words"].str.contains("savage").any()
@@ -173,7 +220,17 @@ def test_distress_scores(recalls, saved):
 def test_distress_training(recalls, saved):
     rows = recalls.assign(word=recalls["words"].str.split(", "), participant=recalls["id"] + "@example.org")
     long = rows.explode("word")[["participant", "word", "depression"]]
-    output = saved(distress.train(long, words="word", label="depression", repeats=1, folds=2))
+    trained = distress.train(long, words="word", label="depression", method="ridge", repeats=1, folds=2)
+    output = saved(trained)
+    assert any("hidden words took no part" in note for note in trained.notes)
+    shown, hidden = (
+        distress.score(
+            pd.DataFrame({"w": ["sad, calm, happy"]}), words="w", model=trained.model, hide_words=words
+        ).scores
+        for words in ((), "happy")
+    )
+    assert "happiness" in shown.at[0, "depression_words"]
+    assert "happiness" not in hidden.at[0, "depression_words"]
     assert output.holding("savage", "voss", "example.org") == set()
     assert output.holding("forlorn") == {"model/model.json"}
     assert "model/model.json" in output.personal

@@ -35,6 +35,7 @@ def shown_in(texts, people=None, privacy=RULE):
         ("My DOB is 04/07/1991 too", "My DOB is <date> too"),
         ("Write to ida dot voss at example dot org now", "Write to <email> now"),
         ("Ask @quiet.owl or see example.org/owl", "Ask <user> or see <link>"),
+        ("My snapchat is purplegiraffe now", "My snapchat is <user> now"),
         ("Ring +44 7700 900456 now", "Ring <phone> now"),
     ],
 )
@@ -52,6 +53,7 @@ def test_names_and_contact_details_go_in_any_letter_case(text, expected, case):
         "We moved to Jordan from San Francisco in May",
         "I hope you will pay the bill with good grace",
         "To be frank it is a 2 hour drive on the main road",
+        "We lost all in Hurricane Katrina",
         "I earn 25000-49999, as on 12/03/2021",
     ],
 )
@@ -117,6 +119,8 @@ def test_any_text_is_masked_without_failing(text):
         ("site", {"Jordan": 9, "Victoria": 9, "China": 1}),
         ("income", {"25000-49999": 9, "1000000": 9}),
         ("emotion", {"Joy": 9, "Hope": 9}),
+        ("Q3", {"Keine Angabe": 9, "Gruppo Controllo": 9, "Homme": 9, "Alto": 9, "Basso": 9}),
+        ("event", {"Hurricane Katrina": 9, "Hodgkin lymphoma": 9}),
         ("parent", {"mother": 9, "father": 9}),
     ],
 )
@@ -140,6 +144,14 @@ def test_labels_that_identify_are_numbered(column, people):
 
 
 @pytest.mark.parametrize(
+    "label", ["J. Smith", "CBT with Emma", "Okonkwo class", "RA_Emma", "SmithJ", "Patel2024"]
+)
+def test_one_name_among_ordinary_labels_is_hidden(label):
+    assert stand_ins({"Control": 9, "Waitlist": 9, label: 9}, "arm", RULE) == {label: "hidden group 1"}
+    assert shown_conditions([f"arm={label}"], RULE) == ("arm=<hidden>",)
+
+
+@pytest.mark.parametrize(
     ("column", "values", "expected"),
     [
         ("Name", ["x1", "x2"], True),
@@ -149,6 +161,12 @@ def test_labels_that_identify_are_numbered(column, people):
         ("file", ["ida_voss.txt", "priya_rao.txt"], True),
         ("id", ["04/07/1991", "12/11/1988"], True),
         ("id", [f"pat{number:02}" for number in range(20)], False),
+        ("participant", ["07700900000", "07700900001"], True),
+        ("participant", ["apemberton80", "jokoro91"], True),
+        ("participant", ["AP01031998", "JO12111988"], True),
+        ("id", ["P1", "P2", "P3", "P4", "P5", "Grace Hill"], True),
+        ("id", ["control1", "control2", "patient1", "patient2"], False),
+        ("id", ["0000000001", "0000000002"], False),
         ("id", ["1000001", "1000002"], False),
         ("ResponseId", ["R_3kAnnAb81xQ", "R_9zzKe0LpWm2"], False),
         ("file", [f"diary_{number}.txt" for number in range(9)], False),

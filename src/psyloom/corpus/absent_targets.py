@@ -1,4 +1,4 @@
-"""Refuse target words that no text uses, before the slow steps."""
+"""Refuse target words that no text uses, before the slow steps, and keep hidden ones out of the report."""
 
 import re
 from collections import Counter
@@ -7,10 +7,19 @@ from difflib import get_close_matches
 
 from psyloom.errors import DataError
 from psyloom.language.wordnet import wordnet
-from psyloom.privacy import PLACEHOLDER
+from psyloom.privacy import HIDDEN, PLACEHOLDER, Shown
 from psyloom.prose import listed
 
 _WORD = re.compile(r"[^\W\d_][^\W_]*(?:-[^\W_]+)*")
+
+
+HIDDEN_TARGET = (
+    "A word that you asked about is hidden as a name, or as too rare. To analyse it, add it to --keep-words."
+)
+
+
+def shown_targets(targets: Iterable[str], shown: Shown) -> tuple[str, ...]:
+    return tuple(HIDDEN if shown.withholds(target) else target for target in targets)
 
 
 def check_targets(targets: Sequence[str], texts: Iterable[str]) -> None:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 import pandas as pd
@@ -15,7 +16,7 @@ from psyloom.corpus.cleaning import Cleaned
 from psyloom.corpus.posts import Data, conditions, single_text, text_place, writer_column
 from psyloom.errors import DataError, SettingError
 from psyloom.parallel.parts import Parts, Tables, map_in_parts
-from psyloom.privacy import Privacy, label_notes
+from psyloom.privacy import FEWEST_PEOPLE, Privacy, label_notes, token_of
 from psyloom.progress import Progress
 from psyloom.readers.files import FilePath
 from psyloom.readers.people import label_stand_ins, people_of, relabelled
@@ -64,13 +65,25 @@ class PostStream:
         self._hidden: dict[str, dict[str, str]] = {name: {} for name in self._labels}
         self.column, self.inputs = first.names[self._text], self._stream.inputs
 
-    def hide_labels(self, known: Iterable[str] = ()) -> None:
-        """Read the input once, and from then on give stand-ins for the labels that may not be shown."""
-        allowed = {label.casefold() for label in known}
+    def hide_labels(
+        self, classes: Iterable[str] = (), stand_ins: Mapping[str, str] = MappingProxyType({})
+    ) -> None:
+        """Read the input once, and from then on give stand-ins for the labels that may not be shown.
+
+        A model's `classes` stay as they are, and its `stand_ins`, by `token_of`, go before new ones.
+        """
+        allowed = {label.casefold() for label in classes}
         for name, column in self._columns.items():
-            pairs = ((block[name], block["person"]) for block in self.blocks())
-            hidden = label_stand_ins(pairs, column, self._privacy, name)
-            self._hidden[name] = {label: hidden[label] for label in hidden.keys() - allowed}
+            pairs = [
+                block[[name, "person"]].drop_duplicates().groupby(name).head(FEWEST_PEOPLE)
+                for block in self.blocks()
+            ]
+            hidden = label_stand_ins(
+                ((one[name], one["person"]) for one in pairs), column, self._privacy, name
+            )
+            labels = {label.casefold() for one in pairs for label in one[name].dropna()} - allowed
+            found = {label: stand_ins.get(token_of(label)) or hidden.get(label) for label in labels}
+            self._hidden[name] = {label: stand_in for label, stand_in in found.items() if stand_in}
 
     def blocks(self) -> Iterator[pd.DataFrame]:
         spellings: dict[str, dict[str, str]] = {name: {} for name in self._labels}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from psyloom.distress.scoring import word_effects
-from psyloom.privacy import FEWEST_PEOPLE
+from psyloom.privacy import FEWEST_PEOPLE, Shown
 from psyloom.readers.cells import folded
 from psyloom.readers.records import Records
 from psyloom.readers.roles import is_identifier
@@ -34,14 +34,17 @@ def person_means(scored: pd.DataFrame, people: pd.Series) -> tuple[pd.DataFrame,
     return means.reset_index(drop=True), "group" not in scored or not (by_person["group"].nunique() > 1).any()
 
 
-def frequent_words(scored: pd.DataFrame, people: pd.Series, names: Sequence[str]) -> pd.DataFrame:
+def frequent_words(
+    scored: pd.DataFrame, people: pd.Series, names: Sequence[str], shown: Shown
+) -> pd.DataFrame:
     """The words that moved each score most over all rows, in either direction."""
     tables = []
     for name in names:
         found = word_effects(scored[f"{name}_words"])
         found["person"] = people[found.index.get_level_values(0)].to_numpy()
         by_word = found.groupby("word").agg(people=("person", "nunique"), effect=("effect", "mean"))
-        by_word = by_word[by_word["people"] >= FEWEST_PEOPLE].reset_index()
+        by_word = by_word[by_word["people"] >= FEWEST_PEOPLE]
+        by_word = by_word.loc[[word in shown for word in by_word.index]].reset_index()
         weight = (by_word["people"] * by_word["effect"]).abs()
         tables.append(by_word.loc[weight.nlargest(_WORDS_A_SCORE).index].assign(score=name))
     return pd.concat(tables, ignore_index=True)[["score", "word", "people", "effect"]]

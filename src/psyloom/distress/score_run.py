@@ -34,6 +34,7 @@ MOST_GROUPS = 20
 
 _ROWS_A_BATCH = 250
 _PEOPLE = "people"  # says whose each row is, and is not saved
+_ABOUT_PEOPLE = ["person", "typist", "has_hidden"]
 
 Names = str | Sequence[str] | None
 
@@ -41,7 +42,7 @@ Names = str | Sequence[str] | None
 @dataclass(frozen=True)
 class _Batch:
     rows: list[Response]
-    known: pd.DataFrame  # id, person and typist, and group and occasion if there are any
+    known: pd.DataFrame  # id and _ABOUT_PEOPLE, and group and occasion if there are any
 
 
 def score(
@@ -128,6 +129,11 @@ def score(
         *notes,
         *(norms.notes if norms else ()),
     ]
+    if n_hidden := sum(int(part["has_hidden"].sum()) for part in found.each(_PEOPLE, ["has_hidden"])):
+        notes.append(
+            f"{counted(n_hidden, 'row')} held a name, a contact detail or a word that you hid. Such words "
+            "were scored with the rest, and are never named."
+        )
     if len(sample) < found.n_rows:
         notes.append(
             f"All {found.n_rows:,} rows were scored and counted. The report's other figures describe a "
@@ -169,7 +175,7 @@ def score(
         ),
         comparisons=compare_groups(people[names], people["group"]) if group and are_independent else None,
         circumplex=circumplex_check(people, names, cuts) if norms and len(people) else None,
-        words=frequent_words(scored, whose["typist"], names),
+        words=frequent_words(scored, whose["typist"], names, privacy.judge()),
         source=stream.source,
         layout=whole.layout if whole else layout.describe(stream.first),
         settings=settings
@@ -202,6 +208,7 @@ def _known_about(
     for key in ("person", "typist"):  # they may be names, and need only tell people apart
         hashed = pd.util.hash_pandas_object(known[key].astype("str").str.casefold(), index=False)
         known[key] = hashed.astype("str").where(known[key].notna())
+    known["has_hidden"] = [bool(row.private) for row in responses.rows]
     if responses.occasions is not None:
         known["occasion"] = responses.per_row(responses.occasions)
     if group is not None:
@@ -213,12 +220,12 @@ def _score_batch(scorer: Scorer, norms: Norms | None, batch: _Batch) -> dict[str
     columns = [
         batch.known[["id"]],
         scorer.score(batch.rows),
-        batch.known.drop(columns=["id", "person", "typist"]),
+        batch.known.drop(columns=["id", *_ABOUT_PEOPLE]),
     ]
     table = pd.concat([*columns, norms.rate(batch.rows) if norms else None], axis=1)
     return {
         ROWS: table.round(6),
-        _PEOPLE: batch.known[["person", "typist"]],
+        _PEOPLE: batch.known[_ABOUT_PEOPLE],
     }  # further digits differ between processors
 
 

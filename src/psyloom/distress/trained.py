@@ -156,13 +156,17 @@ class TrainedModel:
             shortened = iter(predicted[len(walks) :])
             others = iter([next(shortened) if walk.forms else mean for walk in without])
             margin = self.about["labels"][label]["margin"]
-            for row, result, value, forms in zip(rows, results, predicted, tried, strict=False):
+            for row, walk, result, value, forms in zip(rows, walks, results, predicted, tried, strict=False):
                 result[label] = value
                 result[f"{label}_low"], result[f"{label}_high"] = (
                     max(value - margin, lowest),
                     min(value + margin, highest),
                 )
-                result[f"{label}_words"] = moving_words({form: value - next(others) for form in forms}, row)
+                effects = {form: value - next(others) for form in forms}
+                for entry, form in zip(walk.entries, walk.forms, strict=True):
+                    if row.is_private(entry):  # a hidden "sad" must not come back as "sadness"
+                        effects.pop(form, None)
+                result[f"{label}_words"] = moving_words(effects, row)
         return results
 
     def save(self, folder: FilePath) -> Path:

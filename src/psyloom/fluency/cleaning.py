@@ -1,5 +1,6 @@
 """Clean a category's lists, and keep a record of every change."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from psyloom.errors import DataError
 from psyloom.fluency.categories import Category, key_of, known_name
 from psyloom.fluency.dictionary import Dictionary
 from psyloom.fluency.spelling import FILLER, Reading, Speller, is_filler
-from psyloom.privacy import PLACEHOLDER
+from psyloom.privacy import token_of
 from psyloom.progress import Progress, silent
 from psyloom.prose import shortened
 from psyloom.readers.cells import folded
@@ -37,7 +38,7 @@ def clean_lists(
     """`entries` has row and entry, as `read_lists` gives them. `corrections` go before the automatic ones."""
     counts = entries["entry"].value_counts().sort_index()
     speller = Speller(category, Dictionary(category.language, progress), counts.to_dict())
-    own = _own_corrections(corrections, category)
+    own = _own_corrections(corrections, category, counts.index)
     whole_lists = set(entries.loc[~entries["row"].duplicated(keep=False), "entry"])
 
     def read(entry: str) -> list[Reading]:
@@ -92,6 +93,11 @@ def clean_lists(
     return Cleaned(words.reset_index(drop=True), table.reset_index(drop=True), scheme)
 
 
+def stand_in(text: str) -> str:
+    """For a hidden entry. It is the same in every run, so that a correction of it can be passed back."""
+    return f"<hidden {token_of(key_of(text))}>"
+
+
 def _record(
     entry: str, words: list[str], readings: list[Reading], verdicts: dict[str, bool | None], count: int
 ) -> tuple[str, str, str, int, bool]:
@@ -112,14 +118,23 @@ def _record(
 
 
 def _own_corrections(
-    corrections: pd.DataFrame | None, category: Category
+    corrections: pd.DataFrame | None, category: Category, entries: Iterable[str]
 ) -> dict[str, tuple[list[str], bool | None]]:
     """By the entry as it is written, and for other ways to write it, by its key."""
     if corrections is None:
         return {}
     scope = corrections["category"].map(lambda label: known_name(label) or folded(label))
-    is_masked = corrections["entry"].str.contains(PLACEHOLDER)  # such a row is not what anyone typed
-    rows = corrections[np.isin(scope, ["", folded(category.name)]) & ~is_masked]
+    rows = corrections[np.isin(scope, ["", folded(category.name)])]
+    is_unedited = (
+        (rows["entry"] == rows["word"])
+        & rows["entry"].str.startswith("<hidden ")
+        & rows["in_category"].isna()
+    )
+    hidden = {stand_in(entry): entry for entry in entries}
+    rows = rows[~is_unedited]
+    rows = rows.assign(
+        **{name: [hidden.get(text, text) for text in rows[name]] for name in ("entry", "word")}
+    )
     exact = {
         entry: (split_entries(word), is_member)
         for entry, word, is_member in rows[["entry", "word", "in_category"]].to_numpy()

@@ -1,16 +1,20 @@
 """Apply the rule on showing text to one category's responses. It changes no score."""
 
-from collections.abc import Callable
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import pandas as pd
+from rapidfuzz.distance import OSA
 
 from psyloom.fluency.categories import Category, key_of
+from psyloom.fluency.cleaning import BY_USER, stand_in
 from psyloom.fluency.dictionary import Dictionary
-from psyloom.privacy import FEWEST_PEOPLE, FULL_DATE, HIDDEN, Privacy, Use, pieces_of, tally_uses
+from psyloom.privacy import FEWEST_PEOPLE, FULL_DATE, Privacy, Use, hide_contacts, pieces_of, tally_uses
 from psyloom.prose import counted
 
 Tables = dict[str, pd.DataFrame]
+
+_SHARE_OF_A_TASK, _NAMES_OF_A_TASK = 0.2, 5
 
 
 @dataclass(frozen=True, repr=False)
@@ -21,19 +25,21 @@ class Withholding:
     masked_words: dict[str, str]
 
     def notes(self, category: str, words: pd.DataFrame) -> list[str]:
-        private = int(words["word"].isin(self.masked_words).sum())
-        rare = int((~words["word"].isin(self.shown_words)).sum()) - private
+        private = int(
+            (words["word"].isin(self.masked_words) | words["entry"].isin(self.masked_entries)).sum()
+        )
+        rare = int((~words["word"].isin(self.shown_words) & ~words["entry"].isin(self.masked_entries)).sum())
         notes = []
         if private:
             notes.append(
-                f"In {category}, {counted(private, 'response')} looked like a name or a contact "
-                "detail. These are scored, but hidden in every file. To show a word, "
-                "name it with --keep-words."
+                f"Hidden in {category}, but scored: {counted(private, 'response')} with what looks like a "
+                "name or a contact detail. tables/words.csv says who gave them, and where in the list. To "
+                "show a word, name it with --keep-words."
             )
         if rare:
             notes.append(
-                f"In {category}, the report leaves out {counted(rare, 'response')} that no dictionary has and "
-                f"fewer than {FEWEST_PEOPLE} people gave, or that may be a name. tables/words.csv has them."
+                f"Not shown in {category}: {counted(rare, 'response')} that no dictionary has and fewer than "
+                f"{FEWEST_PEOPLE} people gave, or that may be a name. tables/words.csv has them."
             )
         return notes
 
@@ -41,11 +47,18 @@ class Withholding:
         """The tables of this category, without names and contact details."""
 
         def masked(table: pd.DataFrame) -> pd.DataFrame:
-            changes: dict[str, Callable[[str], str]] = {
-                "entry": lambda entry: self.masked_entries.get(entry, entry),
-                "word": lambda words: "; ".join(self.masked_words.get(one, one) for one in words.split("; ")),
-            }
-            return table.assign(**{name: table[name].map(changes[name]) for name in changes if name in table})
+            if "word" in table:
+                parts = table["word"].str.split("; ")
+                table = table.assign(
+                    word=["; ".join(self.masked_words.get(one, one) for one in own) for own in parts]
+                )
+            if "entry" in table:
+                stand_ins = table["entry"].map(self.masked_entries).astype("str")
+                table = table.assign(entry=stand_ins.fillna(table["entry"]))
+                if "change" in table:  # "robin; fox" would give Robin Fox away
+                    is_read = stand_ins.notna() & (table["word"] != "") & (table["change"] != BY_USER)
+                    table = table.assign(word=table["word"].mask(is_read, stand_ins))
+            return table
 
         return {name: masked(table) for name, table in tables.items()} if self.masked_entries else tables
 
@@ -60,10 +73,16 @@ def withhold(entries: pd.DataFrame, words: pd.DataFrame, category: Category, pri
 
     members = {text for text in {*entries["entry"].unique(), *words["word"].unique()} if is_member(text)}
     others = entries[~entries["entry"].isin(members)].drop_duplicates(["cell", "entry", "id"])
-    hidden = _hidden_pieces(others, privacy, members)
-    masked_entries = {
-        entry: masked if (masked := privacy.mask(entry).text) != entry else HIDDEN for entry in hidden
+    slips = {
+        entry
+        for entry, word in words.loc[words["word"].isin(members), ["entry", "word"]]
+        .drop_duplicates()
+        .to_numpy()
+        if OSA.distance(key_of(entry), key_of(word)) <= len(word) // 3 and privacy.hide_chosen(entry) == entry
     }
+    hidden = _hidden_pieces(others[~others["entry"].isin(slips)], privacy, members)
+    if asked_for := _names_asked_for(entries, hidden.keys(), privacy):
+        return withhold(entries, words, category, replace(privacy, keep=(*privacy.keep, *asked_for)))
     said = words[~words["word"].isin(members)].drop_duplicates(["entry", "word", "id"])
     private = {
         word
@@ -71,8 +90,8 @@ def withhold(entries: pd.DataFrame, words: pd.DataFrame, category: Category, pri
         if privacy.hide_chosen(word) != word
         or (entry in hidden and (key_of(word) == key_of(entry) or hidden[entry] & pieces_of(word).keys()))
     }
-    masked_entries |= {
-        entry: HIDDEN for entry in said.loc[said["word"].isin(private), "entry"] if entry not in hidden
+    masked_entries = {
+        entry: stand_in(entry) for entry in (*hidden, *said.loc[said["word"].isin(private), "entry"])
     }
 
     # A response stands alone, so only a capital that the others lack makes it look like a name.
@@ -94,8 +113,20 @@ def withhold(entries: pd.DataFrame, words: pd.DataFrame, category: Category, pri
         frozenset(members | may_show(said, "word") - private),
         frozenset(members | may_show(others, "entry") - masked_entries.keys()),
         masked_entries,
-        {word: f"<hidden {number}>" for number, word in enumerate(sorted(private), 1)},
+        {word: stand_in(word) for word in private},
     )
+
+
+def _names_asked_for(entries: pd.DataFrame, hidden: Collection[str], privacy: Privacy) -> list[str]:
+    """Where many people give the same several names, the task asked for them, as with makes of car."""
+    named = entries[entries["entry"].isin(list(hidden))]
+    shared = named[named.groupby(named["entry"].map(key_of))["id"].transform("nunique") >= FEWEST_PEOPLE]
+    texts = {" ".join(entry.lower().split()) for entry in shared["entry"]}
+    plain = sorted(
+        text for text in texts - set(privacy.keep) if privacy.hide_chosen(hide_contacts(text)) == text
+    )
+    is_the_task = len(shared) >= _SHARE_OF_A_TASK * len(entries) and len(plain) >= _NAMES_OF_A_TASK
+    return plain if is_the_task else []
 
 
 def _hidden_pieces(entries: pd.DataFrame, privacy: Privacy, members: set[str]) -> dict[str, set[str]]:
@@ -105,7 +136,16 @@ def _hidden_pieces(entries: pd.DataFrame, privacy: Privacy, members: set[str]) -
         in_cell = privacy.hidden_pieces(cell).union(*map(pieces_of, FULL_DATE.findall(cell)))
         for entry in own:
             pieces = (in_cell & pieces_of(entry).keys()) | privacy.hidden_pieces(entry)
+            pieces |= _capitalised_strangers(entry, privacy)
             # Where only spaces part a list, a robin beside a fox is no Robin Fox.
             if pieces - members or (pieces and len(entry.split()) <= len(pieces) + 2):
                 found.setdefault(entry, set()).update(pieces)
     return found
+
+
+def _capitalised_strangers(entry: str, privacy: Privacy) -> set[str]:
+    """As in "giraffe (asked by Nkiruzo)"."""
+    passage = privacy.passage(entry)
+    return {
+        word.form for word in passage.words if word.is_marked and passage.is_strange(word.form)
+    } - privacy.kept_forms

@@ -97,6 +97,12 @@ _LIKELY = (
         LINK,
     ),
     _rule("@", r"(?<!\w)@\w+(?:\.\w+)*", USER),
+    _rule(
+        "snap|insta|discord|tiktok|twitter|name|handle|tag",
+        r"(?P<before>\b(?:snap(?:chat)?|insta(?:gram)?|discord|tiktok|twitter|user ?name|handle|gamertag)"
+        r"(?: is|:) )\w{4,}(?:\.\w+)*",
+        USER,
+    ),
     _rule(r"#\d", r"(?<!\w)\w+#\d{4}\b", USER),
     _rule(
         rf"\.{_DOMAINS}\b|www\.",
@@ -115,9 +121,9 @@ def hide_contacts(text: str, kept: Collection[str] = (), *, is_label: bool = Fal
         if cue(lower):
 
             def replace(match: re.Match[str], placeholder: str = placeholder) -> str:
-                if match[0].lower() in kept or match[0].lower() in vocabulary().words:
-                    return match[0]
-                return (match.groupdict().get("before") or "") + placeholder
+                before = match.groupdict().get("before") or ""
+                found = match[0][len(before) :].lower()
+                return match[0] if found in kept or found in vocabulary().words else before + placeholder
 
             text = pattern.sub(replace, text)
     return text

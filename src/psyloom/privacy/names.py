@@ -3,8 +3,6 @@
 A named-entity model would halve the speed of parsing, and it leans on capitals, which many people leave out.
 """
 
-import re
-
 from psyloom.privacy.passage import DETERMINERS, NOTHING, TITLES, Passage, Word
 from psyloom.privacy.vocabulary import word_set
 
@@ -17,14 +15,13 @@ _PLACING = word_set("in near across throughout outside")
 _GOING = word_set("move moved moving go going went fly flew flying travel travelled traveled trip back")
 _LEADS_TO_A_WORD = DETERMINERS | {"be", "being", "very", "quite", "too"}
 _IDIOMS = word_set("in on by per as not will would can could should must")  # "on page", "can mark"
-_ADDRESSED = re.compile(r"(?:[-–—~] ?)$")  # as a signature
 _LONGEST_NAME = 5  # words
 
 
 def names_in(passage: Passage, *, is_list: bool = False) -> set[int]:
     """The places of the words that are names. In a list, neighbouring words say nothing of each other."""
     words, suspects = passage.words, passage.suspects
-    found = {place for place in suspects if _is_listed_name(passage, place)}
+    found = {place for place in suspects if is_listed_name(passage, place)}
     if not is_list:
         found |= {place for place in suspects if _is_used_as_a_name(passage, place)}
         found |= {at for place in suspects if is_full_name(passage, place) for at in (place, place + 1)}
@@ -33,20 +30,18 @@ def names_in(passage: Passage, *, is_list: bool = False) -> set[int]:
         found |= {place for place in suspects if words[place].form in forms and is_bare(passage, place)}
         for place in sorted(found):
             found |= _rest_of_the_name(passage, place)
-    return {place for place in found - passage.kept if not passage.names_a_condition(place)}
+    return {place for place in found - passage.kept if not passage.names_a_thing(place)}
 
 
 def is_full_name(passage: Passage, place: int) -> bool:
     """Whether this word and the next are a given and a family name."""
     known, first, second = passage.known, passage.words[place], passage.after(place)
-    if not (_could_be_a_name(passage, first) and _could_be_a_name(passage, second)):
+    if not (passage.could_be_a_name(first.form) and passage.could_be_a_name(second.form)):
         return False
     if first.is_possessive or passage.is_in_a_phrase(place) or _is_a_verb(passage, place):
         return False
-    is_given, is_family = (
-        passage.is_name(first.form) or first.form in known.given,
-        passage.is_name(second.form),
-    )
+    is_given = passage.is_name(first.form) or first.form in known.given
+    is_family = passage.is_name(second.form)
     if first.has_capital and second.has_capital and first.is_upper == second.is_upper:
         if is_given or is_family:
             return True
@@ -68,7 +63,7 @@ def follows_a_title(passage: Passage, place: int) -> bool:
         return False
     if word.has_capital and passage.is_cased:
         return word.form not in passage.known.grammar
-    return _could_be_a_name(passage, word) and word.form not in _VERBS_TOO
+    return passage.could_be_a_name(word.form) and word.form not in _VERBS_TOO
 
 
 def is_placed(passage: Passage, place: int) -> bool:
@@ -76,11 +71,7 @@ def is_placed(passage: Passage, place: int) -> bool:
     return lead in _PLACING or (lead in ("to", "from") and passage.before(place, 2).form in _GOING)
 
 
-def _could_be_a_name(passage: Passage, word: Word) -> bool:
-    return word.form in passage.known.listed or passage.is_name(word.form) or passage.is_strange(word.form)
-
-
-def _is_listed_name(passage: Passage, place: int) -> bool:
+def is_listed_name(passage: Passage, place: int) -> bool:
     """Sarah is a name wherever she stands, unless she is plainly a place or a word."""
     known, word = passage.known, passage.words[place]
     if not passage.is_name(word.form):
@@ -101,7 +92,7 @@ def _is_used_as_a_name(passage: Passage, place: int) -> bool:
         return True
     known, word = passage.known, passage.words[place]
     is_given = word.form in known.given
-    if passage.is_branded(place) or not _could_be_a_name(passage, word) or passage.is_in_a_phrase(place):
+    if passage.is_branded(place) or not passage.could_be_a_name(word.form) or passage.is_in_a_phrase(place):
         return False
     if _is_introduced(passage, place):
         return (is_given or word.is_marked or word.form not in known.words) and not _is_a_verb(passage, place)
@@ -109,16 +100,12 @@ def _is_used_as_a_name(passage: Passage, place: int) -> bool:
         return False
     if passage.is_strange(word.form):  # otherwise its uses in the whole study decide: it may be a drug
         return word.is_possessive or passage.after(place).form in known.done_by_people
-    if (
-        word.is_marked
-        and word.form not in known.proper
-        and (not word.is_upper or (is_given and word.form not in known.mostly_words))
-    ):
-        neighbours = (passage.before(place), passage.after(place))
-        stands_alone = not any(other.is_marked and other.form != "i" for other in neighbours)
-        return (is_given and not (word.is_upper and word.form in _VERBS_TOO)) or (
-            stands_alone and not word.is_upper
-        )
+    if word.is_marked and word.form not in known.proper:
+        if not word.is_upper:  # beside another capital, it may be part of a title: Burger King
+            neighbours = (passage.before(place), passage.after(place))
+            return is_given or not any(other.is_marked and other.form != "i" for other in neighbours)
+        if is_given and word.form not in known.mostly_words:  # others are in capitals for emphasis
+            return word.form not in _VERBS_TOO
     return is_given and not _is_a_verb(passage, place) and _acts_as_a_person(passage, place)
 
 
@@ -130,10 +117,8 @@ def _acts_as_a_person(passage: Passage, place: int) -> bool:
         return True
     if word.form in known.proper:
         return word.is_marked and word.form in known.places and not is_placed(passage, place)
-    is_addressed = word.has_capital and bool(
-        _ADDRESSED.search(passage.text[max(word.start - 3, 0) : word.start])
-    )
-    if word.is_possessive or is_addressed or _is_joined_to_a_person(passage, place):
+    is_signed = word.has_capital and word.gap.rstrip().endswith(tuple("-–—~"))
+    if word.is_possessive or is_signed or _is_joined_to_a_person(passage, place):
         return True
     if word.form in known.mostly_words:
         return word.has_capital and passage.is_cased and _takes_a_role(passage, place)
@@ -172,14 +157,11 @@ def _is_a_verb(passage: Passage, place: int) -> bool:
     finite = passage.known.finite_verbs
     if following.form in finite or passage.is_name(following.form):
         return False
-    is_a_noun_next = following.form in passage.known.family and not any(
-        following.form + ending in finite for ending in ("s", "ed")
-    )
+    if following.form not in passage.known.family:
+        return True
     stands_as_a_noun = passage.before(place).form in _PREPOSITIONS or passage.after(place + 1).form in finite
-    return not (
-        following.form in passage.known.family
-        and (stands_as_a_noun or (is_a_noun_next and word.form != "hope"))
-    )
+    is_a_verb_next = any(following.form + ending in finite for ending in ("s", "ed"))
+    return not stands_as_a_noun and (is_a_verb_next or word.form == "hope")
 
 
 def _is_introduced(passage: Passage, place: int) -> bool:
@@ -218,14 +200,10 @@ def _rest_of_the_name(passage: Passage, place: int) -> set[int]:
         ):
             break
         found.add(at)
-    if place and words[place].gap in (" ", "-") and not (lead := words[place - 1]).is_possessive:
-        found |= (
-            {place - 1}
-            if lead.form not in passage.known.roles
-            and _could_be_a_name(passage, lead)
-            and _belongs(passage, lead, place)
-            else set()
-        )
+    lead = words[place - 1] if place and words[place].gap in (" ", "-") else NOTHING
+    is_free = not lead.is_possessive and lead.form not in passage.known.roles
+    if is_free and passage.could_be_a_name(lead.form) and _belongs(passage, lead, place):
+        found.add(place - 1)
     return found
 
 

@@ -18,6 +18,8 @@ DETERMINERS = word_set(
 TITLES = word_set("dr mr mrs ms mx miss prof professor")
 
 _CONDITIONS = ("disease", "syndrome", "palsy", "lymphoma")
+_INSTRUMENTS = ("inventory", "scale", "questionnaire", "test", "task")
+_STORMS = ("hurricane", "storm", "typhoon", "cyclone")
 _HAVING = word_set("have has had got my")
 _SENTENCE_END = re.compile(r"[.!?:\n\"(]")
 _TITLE_CASE = 0.7  # with more of its words capitalised than this, a text's capitals say nothing
@@ -94,6 +96,9 @@ class Passage:
     def is_strange(self, form: str) -> bool:
         return form.isalpha() and not (self.is_word(form) or form in self.known.terms or self.is_name(form))
 
+    def could_be_a_name(self, form: str) -> bool:
+        return form in self.known.listed or self.is_name(form) or self.is_strange(form)
+
     def is_in_a_phrase(self, place: int) -> bool:
         """Of the dictionary, such as San Francisco or Addison's disease."""
         for first, last in (
@@ -116,9 +121,11 @@ class Passage:
             return self.is_strange(word.form) and (len(typed) < 5 or sum(map(typed.count, "AEIOUY")) < 2)
         return bool(re.match(r"(?!Ma?c).{2,}[a-z][A-Z]", typed))
 
-    def names_a_condition(self, place: int) -> bool:
-        """As in Ehlers-Danlos syndrome, and in "I have Cushing's". But Sarah's disease is Sarah's."""
+    def names_a_thing(self, place: int) -> bool:
+        """As in Ehlers-Danlos syndrome, Hurricane Katrina and "I have Cushing's", but not Sarah's disease."""
         first, following = self.words[place], self.after(place)
+        if self.before(place).form in _STORMS:
+            return True
         if first.is_possessive and (first.form in self.known.eponyms or self.is_strange(first.form)):
             is_had = self.before(place).form in _HAVING or self.before(place, 2).form == "diagnosed"
             stands_alone = following is NOTHING or following.form in self.known.grammar
@@ -129,7 +136,7 @@ class Passage:
         for word, following in pairwise(self.words[place : place + 4]):
             if following.gap not in (" ", "-") or (word.is_possessive and self.is_name(word.form)):
                 return False
-            if following.form in _CONDITIONS:
+            if following.form in _CONDITIONS or (following.form in _INSTRUMENTS and following.has_capital):
                 return True
             if self.is_word(following.form) and not following.has_capital:
                 return False

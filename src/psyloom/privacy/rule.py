@@ -103,6 +103,7 @@ class Privacy:
         return Shown(
             self,
             words=frozenset(people.index[is_word & (is_common | self.quotes)]),
+            typed=frozenset(people.index),
             names=frozenset(people.index[is_given & ~is_word]),
             n_rare=int((is_left & ~is_common & ~(is_word & self.quotes)).sum()),
             n_doubtful=int((is_left & is_common & ~is_word).sum()),
@@ -136,12 +137,19 @@ class Shown:
     privacy: Privacy
     words: frozenset[str] = frozenset()  # beyond the dictionary
     names: frozenset[str] = frozenset()  # in the dictionary, but mostly people in this study
+    typed: frozenset[str] = frozenset()  # all that were judged
     n_rare: int = 0
     n_doubtful: int = 0  # common enough, but used only where a name could stand
 
     def __contains__(self, text: str) -> bool:
         """Whether each of its words may be shown."""
         return all(map(self._shows, forms_in(text))) and self.privacy.hide_chosen(text) == text
+
+    def withholds(self, word: str) -> bool:
+        """Whether the study has this word, or the user hides it, and it may not be shown."""
+        return word not in self and (
+            not self.typed.isdisjoint(forms_in(word)) or self.privacy.hide_chosen(word) != word
+        )
 
     def shows_word(self, lemma: str, form: str) -> bool:
         """A parser may cut a word otherwise, or make up a lemma, so either is enough."""
@@ -207,6 +215,11 @@ class Shown:
 def pieces_of(text: str) -> Counter[str]:
     """Its runs of letters and of digits, in lower case."""
     return Counter(re.findall(r"[^\W\d_]+|\d+", text.lower()))
+
+
+def token_of(text: str) -> str:
+    """Finds a hidden text again when it is given, without spelling it."""
+    return hashlib.sha256(text.casefold().encode(errors="replace")).hexdigest()[:6]
 
 
 def _entries(given: Words) -> tuple[str, ...]:

@@ -10,7 +10,8 @@ _STREETS = word_set("street road avenue lane boulevard crescent terrace st rd av
 # These more often mean something else, so they need "on" before them, a house number or capitals.
 _PLACES = word_set("drive close square gardens grove mews parkway")
 _VAGUE = word_set("way court place circle highway row dr")  # and these one of the last two
-KINDS_OF_STREET = _STREETS | _PLACES | _VAGUE
+_HOUSES = word_set("house cottage lodge farm")  # and these capitals
+KINDS_OF_STREET = _STREETS | _PLACES | _VAGUE | _HOUSES
 
 _LEADS = word_set("at on onto in off along down near into from is address")
 _MEASURES = word_set(
@@ -34,7 +35,8 @@ def _start(passage: Passage, place: int) -> int | None:
     name, lead = passage.words[first:place], passage.before(first)
     if not name:
         return None
-    if lead.form == ADDRESS or (lead.form[:1].isdecimal() and len(lead.form) < 6):
+    is_numbered = lead.form == ADDRESS or (lead.form[:1].isdecimal() and len(lead.form) < 6)
+    if is_numbered and kind.form not in _HOUSES:
         return first - 1
     if passage.is_in_a_phrase(place) and len(name) == 1:
         return None
@@ -47,20 +49,14 @@ def _start(passage: Passage, place: int) -> int | None:
         if is_marked and is_street and not (kind.form in ("st", "dr") and _precedes_a_name(passage, place)):
             return capitals
     # A street that is no name would have an article: "on the main road".
-    following = passage.after(place)
-    is_head = (
-        following is NOTHING
-        or following.form in passage.known.grammar
-        or following.form in passage.known.finite_verbs
-    )
+    known, following = passage.known, passage.after(place)
+    is_head = following is NOTHING or following.form in known.grammar or following.form in known.finite_verbs
     if lead.form in _LEADS:
-        return (
-            first
-            if kind.form in _STREETS or (kind.form in _PLACES and is_head and lead.form != "is")
-            else None
-        )
-    is_bare = lead.form not in DETERMINERS and not lead.is_possessive and len(name) < _LONGEST_NAME
-    return first if kind.form in _STREETS and len(kind.form) > 2 and is_head and is_bare else None
+        is_a_name = kind.form in _STREETS or (kind.form in _PLACES and is_head and lead.form != "is")
+    else:
+        is_bare = lead.form not in DETERMINERS and not lead.is_possessive and len(name) < _LONGEST_NAME
+        is_a_name = kind.form in _STREETS and len(kind.form) > 2 and is_head and is_bare
+    return first if is_a_name else None
 
 
 def _precedes_a_name(passage: Passage, place: int) -> bool:

@@ -87,7 +87,7 @@ def add_tallies(tallies: Iterable[pd.DataFrame]) -> pd.DataFrame:
 
 def _is_a_word(passage: Passage, place: int) -> bool:
     word, lead = passage.words[place], passage.before(place)
-    if passage.is_name(word.form) or passage.names_a_condition(place):  # a name was let stand for a reason
+    if passage.is_name(word.form) or passage.names_a_thing(place):  # a name was let stand for a reason
         return True
     if _is_made_of_names(word.form):
         return False

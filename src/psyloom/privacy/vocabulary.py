@@ -16,6 +16,7 @@ class Vocabulary(NamedTuple):
     terms: frozenset[str]  # in use and no names, but in no dictionary: brands, slang, usual slips
     names: frozenset[str]  # nearly always a person's: sarah, okafor
     also_words: frozenset[str]  # the names that can be words: frank, robin
+    foreign: frozenset[str]  # the names that are everyday words of another language: mann, donna
     eponyms: frozenset[str]  # the names that a condition has: addison
     listed: frozenset[str]  # the words that someone, somewhere, is called: blessing, china
     given: frozenset[str]  # the words that are usual given names: grace, mark

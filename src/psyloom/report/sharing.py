@@ -8,6 +8,7 @@ SHARING = "SHARING.txt"
 ROWS = "has a row for each person, text or response"
 AS_TYPED = "holds responses as they were typed, the rare ones too"
 IN_A_MODEL = "belongs to a model that keeps every word that anyone gave"
+RECOGNISES = "can recognise the hidden labels of its classes, though it does not spell them"
 
 _QUOTED = "may show what single people typed, since the run had --quotes"
 

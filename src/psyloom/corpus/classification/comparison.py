@@ -18,7 +18,7 @@ from psyloom.corpus.posts import Data, conditions, encode_posts, read_posts
 from psyloom.errors import SettingError, check_at_least
 from psyloom.learning import Fold, grouped_folds
 from psyloom.parallel import DEFAULT_SEED, ordered_map
-from psyloom.privacy import Privacy, Shown, Words, shown_conditions
+from psyloom.privacy import Privacy, Shown, Words, shown_conditions, token_of
 from psyloom.progress import Progress, silent
 
 _EXAMPLES = 3
@@ -58,9 +58,13 @@ def classify(
     posts = read_posts(
         data, text=text, id=id, where=where, sheet=sheet, by=by, privacy=privacy, progress=progress
     )
-    table, rows, classes, units, repeats, notes = label_posts(posts, label, by)
+    table, rows, classes, units, repeats, hidden, notes = label_posts(posts, label, by)
     labels = table.loc[rows, "label"]
-    positive = choose_positive(labels, classes, None if positive is None else str(positive))
+    positive = choose_positive(
+        labels,
+        classes,
+        None if positive is None else hidden.get(token_of(str(positive).strip()), str(positive)),
+    )
     actual = pd.Index(classes).get_indexer(labels)
     folds = [fold for fold in grouped_folds(units, folds=FOLDS, seed=seed, classes=actual) if len(fold.test)]
 
@@ -83,6 +87,7 @@ def classify(
         "label": posts.records.labels(label, "--label").name,
         "positive": positive,
         "keep_words": list(privacy.keep),
+        "hidden_classes": hidden,
         "validation": scores.loc[chosen, ["accuracy", "f1", "f1_low", "f1_high"]].to_dict(),
     }
     fold_of = pd.concat(pd.Series(number, index=rows[fold.test]) for number, fold in enumerate(folds, 1))

@@ -1,6 +1,7 @@
 """The classifier as a scikit-learn estimator, and as files of data."""
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from functools import partial
 from typing import Any, Self
 
@@ -22,7 +23,7 @@ from psyloom.corpus.posts import encode_posts
 from psyloom.errors import DataError
 from psyloom.learning import LinearProbabilities, SavedModel, fingerprint, read_model, write_model
 from psyloom.parallel import DEFAULT_SEED
-from psyloom.privacy import DEFAULT_PRIVACY, Privacy, tally_uses
+from psyloom.privacy import DEFAULT_PRIVACY, FEWEST_PEOPLE, Privacy, stand_ins, tally_uses, token_of
 from psyloom.readers.files import FilePath
 
 TREES = 100
@@ -97,6 +98,21 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             "training": self.about_,
         }
         write_model(folder, _KIND, about, self._arrays())
+
+    def with_hidden_classes(self, privacy: Privacy) -> Self:
+        """A copy that is fit for a report. `fit` takes any labels, and so did the first saved models."""
+        names = self.classes_.astype(str).tolist()
+        hidden = stand_ins(
+            dict.fromkeys(names, FEWEST_PEOPLE), self.about_.get("label", ""), privacy, "class"
+        )
+        if not hidden or self.about_.get("hidden_classes"):
+            return self
+        model = copy(self)
+        model.classes_ = np.array([hidden.get(name, name) for name in names])
+        model.about_ = self.about_ | {"hidden_classes": {token_of(name): hidden[name] for name in hidden}}
+        if (positive := self.about_.get("positive")) in hidden:
+            model.about_["positive"] = hidden[positive]
+        return model
 
     def checksum(self) -> str:
         """Tells one fitted model from another."""

@@ -9,7 +9,7 @@ import pandas as pd
 from psyloom.corpus.posts import Posts
 from psyloom.errors import DataError, SettingError
 from psyloom.learning import merge_groups
-from psyloom.privacy import label_notes
+from psyloom.privacy import label_notes, token_of
 from psyloom.prose import counted, listed, shortened
 from psyloom.readers.cells import to_numbers
 from psyloom.readers.people import label_stand_ins, relabelled
@@ -35,6 +35,7 @@ class Labelled(NamedTuple):
     classes: list[str]
     units: pd.Series  # by row of `rows`: those with one number stay in one fold
     repeats: pd.Series  # by row of `rows`: one number for each distinct text
+    hidden: dict[str, str]  # the stand-ins for labels, by `token_of`
     notes: list[str]
 
 
@@ -86,7 +87,15 @@ def label_posts(posts: Posts, label: str, by: str | None) -> Labelled:
         )
     if by is None and sources.is_unique:
         notes += _shared_source(posts, rows)
-    return Labelled(table, rows, sort_classes(labels[rows].unique()), units, repeats, notes)
+    return Labelled(
+        table,
+        rows,
+        sort_classes(labels[rows].unique()),
+        units,
+        repeats,
+        {token_of(label): hidden[label] for label in hidden},
+        notes,
+    )
 
 
 def sort_classes(classes: Sequence[str]) -> list[str]:

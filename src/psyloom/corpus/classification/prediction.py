@@ -22,7 +22,7 @@ from psyloom.learning import merge_groups
 from psyloom.learning.model_files import model_files
 from psyloom.parallel import DEFAULT_SEED
 from psyloom.parallel.parts import ROWS, Parts, Tables
-from psyloom.privacy import shown_conditions
+from psyloom.privacy import Privacy, Words, shown_conditions
 from psyloom.progress import Progress, silent
 from psyloom.prose import counted, listed, percent, shortened
 from psyloom.readers.files import FilePath
@@ -42,6 +42,7 @@ def predict(
     by: str | None = None,
     where: Sequence[str] = (),
     sheet: str | None = None,
+    keep_words: Words = (),
     parts: FilePath | None = None,
     seed: int = DEFAULT_SEED,
     jobs: int = 1,
@@ -51,12 +52,15 @@ def predict(
 
     With `label`, the predictions are also tested against that column, with intervals that resample `by`.
     With a folder for `parts`, the rows go there and not into memory, and an interrupted run resumes.
+    `keep_words` shows labels that look like names.
     """
     check_at_least("seed", seed, 0)
     check_at_least("jobs", jobs, 1)
     if by is not None and label is None:
         raise SettingError("--by shapes the intervals of a test against --label. Give both, or neither.")
     classifier = model if isinstance(model, TextClassifier) else TextClassifier.load(model)
+    privacy = Privacy.of([*classifier.privacy.keep, *Privacy.of(keep_words).keep])
+    classifier = classifier.with_hidden_classes(privacy)
     usual = classifier.about_.get("text", "text")
     stream = PostStream(
         data,
@@ -67,9 +71,9 @@ def predict(
         sheet=sheet,
         labels={"label": label},
         usual=usual,
-        privacy=classifier.privacy,
+        privacy=privacy,
     )
-    stream.hide_labels(known=classifier.classes_.astype(str))
+    stream.hide_labels(classifier.classes_.astype(str), classifier.about_.get("hidden_classes", {}))
     # The encoder's threads share one copy of it. The rest is Python's own work, which needs processes.
     if has_encoder := classifier.recipe.vectors:
         load_minilm(progress=progress)
@@ -104,7 +108,8 @@ def predict(
             "id": id,
             "label": label,
             "by": by,
-            "where": list(shown_conditions(conditions(where), classifier.privacy)),
+            "where": list(shown_conditions(conditions(where), privacy)),
+            "keep_words": list(privacy.keep),
             "seed": seed,
         },
         notes=(*account.notes, *notes, *_familiarity(rows)),

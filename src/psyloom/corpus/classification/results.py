@@ -15,6 +15,7 @@ from psyloom.corpus.classification.measures import MEASURES
 from psyloom.parallel.parts import Parts
 from psyloom.report.document import Document
 from psyloom.report.result import Figures, Reported
+from psyloom.report.sharing import RECOGNISES
 
 _SCORES = [*MEASURES, "f1_low", "f1_high"]
 
@@ -78,6 +79,11 @@ class Classification(Reported):
             "confusion": partial(figures.draw_confusion, saved),
         }
         return drawn | ({"phrases": partial(figures.draw_phrases, self.phrases)} if len(self.phrases) else {})
+
+    @property
+    def personal_files(self) -> dict[str, str]:
+        has_tokens = self.model.about_["hidden_classes"]
+        return super().personal_files | ({"model/model.json": RECOGNISES} if has_tokens else {})
 
     def write_attachments(self, folder: Path) -> None:
         self.model.save(folder / "model")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from psyloom.corpus.absent_targets import HIDDEN_TARGET, shown_targets
 from psyloom.corpus.account import Account
 from psyloom.corpus.batches import PARSER_BATCH
 from psyloom.corpus.cleaning import USED
@@ -42,7 +43,7 @@ from psyloom.language.emotions import EMOTIONS, NRC, EmotionLexicon, nrc_emotion
 from psyloom.language.lexicons import english_valence
 from psyloom.parallel import DEFAULT_SEED
 from psyloom.parallel.parts import Parts
-from psyloom.privacy import Privacy, Words, add_tallies, shown_conditions
+from psyloom.privacy import HIDDEN, Privacy, Words, add_tallies, shown_conditions
 from psyloom.progress import Progress, silent
 from psyloom.prose import counted
 from psyloom.readers.emotion_files import read_emotions
@@ -187,6 +188,8 @@ def _summarise(
             f"No link has the {counted(min_posts, 'text')} that it needs, so there is no network to draw."
             + (" Try --min-posts 1." if min_posts > 1 else "")
         )
+    paths = tuple(shown_targets(pair, shown) for pair in settings.paths)
+    settings = replace(settings, targets=shown_targets(settings.targets, shown), paths=paths)
     targets, pairs = _named_words(settings, network, counts, notes)
 
     groups = None
@@ -244,7 +247,9 @@ def _named_words(
     nodes, absences = {}, []
     for typed in dict.fromkeys([*settings.targets, *(word for pair in settings.paths for word in pair)]):
         candidates = spellings(typed, "--target")
-        if word := find_word(candidates, network.words, counts.forms):
+        if typed == HIDDEN:
+            absences.append(HIDDEN_TARGET)
+        elif word := find_word(candidates, network.words, counts.forms):
             nodes[typed] = word
         else:
             absences.append(explain_absence(candidates, network.words, counts.words))

@@ -1,6 +1,7 @@
 """From a file of posts to its themes, stressors and knowledge graph."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from psyloom.corpus.absent_targets import check_targets
+from psyloom.corpus.absent_targets import HIDDEN_TARGET, check_targets, shown_targets
 from psyloom.corpus.batches import map_batches
 from psyloom.corpus.posts import Data, Posts, conditions, parse_posts, read_posts
 from psyloom.corpus.themes.assignment import Meanings, assign_posts, assigned, read_meanings
@@ -25,7 +26,7 @@ from psyloom.corpus.themes.words import runs_of
 from psyloom.corpus.tokens import without_withheld
 from psyloom.errors import check_at_least
 from psyloom.language.encoder import load_minilm
-from psyloom.privacy import Privacy, Shown, Words, shown_conditions
+from psyloom.privacy import HIDDEN, Privacy, Shown, Words, shown_conditions
 from psyloom.progress import Progress, silent
 from psyloom.prose import counted
 from psyloom.readers.files import FilePath, files_among
@@ -107,10 +108,13 @@ def find_themes(
             seed=seed,
             progress=progress,
         )
-    lemmas = as_lemmas(settings.targets, counts)
+    settings = replace(settings, targets=shown_targets(settings.targets, posts.shown))
+    lemmas = as_lemmas([target for target in settings.targets if target != HIDDEN], counts)
     graph = build_knowledge_graph(counts, lemmas, min_posts=min_posts)
 
     notes = [*posts.notes, *word_list.notes]
+    if HIDDEN in settings.targets:
+        notes.append(HIDDEN_TARGET)
     if repeats := len(texts) - len(originals) + len(copies):
         notes.append(
             f"{counted(repeats, 'post')} repeated another, word for word or lightly edited. Copies have a "

@@ -75,7 +75,6 @@ def _themes(result: "Themes") -> Section:
     if result.examples is not None:
         quoted = [
             _THEME,
-            Column("id", "ID"),
             Column("text", "Post", partial(shortened, width=_LONGEST_QUOTE)),
         ]
         note = "These are people's own words, with names and links hidden. Take care in sharing this report."
