@@ -66,6 +66,8 @@ def test_posts(posts, saved, analyse):
     assert all(output.holding(word) for word in ("parkinson", "covid", "china", "nhs"))
     assert "names in " in output.texts["report.html"]
     assert "1 word that no dictionary has" in output.texts["report.html"]
+    assert "fewer than 3 people used were left out" in output.texts["report.html"]
+    assert "we also hid 1 word or phrase of our choice" in output.texts["report.html"]
     check_per_person_files(output)
     assert not re.search(r"(?:src|href)=.(?:https?:)?//|@import|url\(.?http", output.texts["report.html"])
 
@@ -76,6 +78,7 @@ def test_quotes_show_more_but_no_names(posts, saved):
     assert "@example.org" not in output.texts["report.html"]
     assert output.holding(*set(PRIVATE) - {"daisy", "marsh"}) == set()
     assert output.holding("glorpish")
+    assert not output.holding("people used were left out")
     assert output.holding("daisy")
     assert {"report.html", "tables.docx", "tables/examples.csv"} <= output.personal
 

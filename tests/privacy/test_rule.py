@@ -120,6 +120,7 @@ def test_any_text_is_masked_without_failing(text):
         ("income", {"25000-49999": 9, "1000000": 9}),
         ("emotion", {"Joy": 9, "Hope": 9}),
         ("Q3", {"Keine Angabe": 9, "Gruppo Controllo": 9, "Homme": 9, "Alto": 9, "Basso": 9}),
+        ("edu", {"Mittlere Reife, Realschulabschluss, Fachschulreife": 9, "0.5714285714": 9}),
         ("event", {"Hurricane Katrina": 9, "Hodgkin lymphoma": 9}),
         ("parent", {"mother": 9, "father": 9}),
     ],

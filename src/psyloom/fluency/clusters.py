@@ -74,7 +74,8 @@ def find_clusters(
         name=(
             "word",
             lambda found: (
-                ", ".join((found if shown is None else found[found.isin(shown)]).head(3)) or "rare words"
+                ", ".join((found if shown is None else found[found.isin(shown)]).head(3))
+                or "(words not shown)"
             ),
         ),
         n_words=("word", "size"),

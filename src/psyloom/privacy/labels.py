@@ -16,7 +16,7 @@ _IDENTITY = re.compile(
     r"|(?:tele)?phone(?: number)?|address|date of birth|birth ?(?:date|day)|dob)"
     r"|(?:(?:your|participant|patient|subject|child) )?(?:name|nome|nombre|nom)"
 )
-_NUMBER_OR_BAND = re.compile(r"[1-9]\d*(?: ?[–-] ?\d+)?")
+_NUMBER_OR_BAND = re.compile(r"[1-9]\d*(?: ?[–-] ?\d+)?|-?\d{1,4}[.,]\d+")
 _PERSONAL_ID = re.compile(r"\w@\w|^(?:\+|0[1-9])[\d ()-]{8,}$|[^\W\d_][0-3]\d[01]\d(?:19|20)\d\d$")
 _WORDED_ID = re.compile(r"[^\W\d_]{4,}(?:[ ,'-]+[^\W\d_]+)*(?: \d{1,4})?")
 _SEAMS = re.compile(r"_|(?<=\w)\.(?=[^\W\d])|(?<=[a-z]{3})(?=[A-Z])|(?<=[^\W\d])(?=\d)|(?<=\d)(?=[^\W\d]{3})")
@@ -106,6 +106,9 @@ def _has_a_full_name(passage: Passage) -> bool:
 def _has_a_name(passage: Passage, column: str) -> bool:
     known = passage.known
     is_about_people = _is_identity(column) or _heading(column).removesuffix(" name") in known.roles
+    # The list of names holds many words of other languages.
+    if not is_about_people and sum(passage.is_strange(word.form) for word in passage.words) > 2:
+        return False
     for place, word in enumerate(passage.words):
         if len(word.form) < 3 or place in passage.kept or passage.names_a_thing(place):
             continue

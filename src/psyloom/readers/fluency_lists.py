@@ -100,8 +100,7 @@ def read_lists(
     column = "" if columns.id is None else records.names[columns.id]
     if id is None and column and holds_identities(column, rows["id"].unique()):
         rows["id"] = numbered(rows["id"])
-        about = ("The header", "--layout columns --id header") if layout == "columns" else (column,)
-        notes.append(about_identities(*about))
+        notes.append(about_identities(None if layout == "columns" else column))
     rows["group"] = records.labels(group, "--group") if group else pd.Series(dtype="str")
     named = {
         "group": group and records.place(group, "--group"),

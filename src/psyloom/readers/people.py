@@ -59,8 +59,11 @@ def numbered(ids: pd.Series) -> pd.Series:
     return ("person " + pd.Series(pd.factorize(ids)[0] + 1, ids.index).astype("str")).rename(ids.name)
 
 
-def about_identities(column: str, option: str | None = None) -> str:
+def about_identities(column: str | None) -> str:
+    """Without a `column`, the people are the file's columns, and the header names them."""
+    source = "The header" if column is None else f"The column “{column}”"
+    option = "--layout columns --id header" if column is None else f"--id {column}"
     return (
-        f"{column} seems to hold names or contact details, so the tables number the people in the order of "
-        f"the file. To copy its values into the tables, add {option or f'--id {column}'}."
+        f"{source} seems to hold names or contact details, so the tables number the people in the order of "
+        f"the file. To copy its values into the tables, add {option}."
     )

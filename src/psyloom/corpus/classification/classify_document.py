@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from psyloom.corpus.citations import CLEANING, references
+from psyloom.corpus.citations import CLEANING, left_out_words, references
 from psyloom.corpus.classification import wording
 from psyloom.corpus.classification.estimator import TREES
 from psyloom.corpus.classification.features import FEWEST_TEXTS_A_TERM, KEY_BIGRAMS
@@ -165,8 +165,11 @@ def _methods(result: "Classification", together: str) -> str:
     names = [name for name in result.validation["method"] if name != BASELINE]
     described = "; ".join(_DESCRIPTIONS[name] for name in names)
     has_forest = "forest" in described
+    settings = result.settings
+    left_out = left_out_words("the vocabulary", settings["quotes"], settings["n_hide_words"])
     return (
-        f"{software(result.settings['seed'])} {CLEANING} We classified {result.classes['n'].sum():,} texts "
+        f"{software(settings['seed'])} {CLEANING}{left_out} "
+        f"We classified {result.classes['n'].sum():,} texts "
         f"with {counted(len(names), 'method')}: {described}. "
         + (f"Each forest (Breiman, 2001) had {TREES} trees. " if has_forest else "")
         + ("The saved model weighted the classes equally. " if result.model.about_["weighted"] else "")

@@ -66,9 +66,8 @@ class Readings:
         words = {word: word in shown for word in self.terms if " " not in word}
         kept = np.array([all(map(words.get, term.split())) for term in self.terms], dtype=bool)
         terms = self.terms[kept]
-        terms.get_indexer(
-            terms[:1]
-        )  # pandas fills its table at the first look-up, which threads must not share
+        # pandas fills its table at the first look-up, which threads must not share.
+        terms.get_indexer(terms[:1])
         return replace(self, terms=terms, counts=self.counts[:, kept].sorted_indices())
 
     def counts_of(self, terms: pd.Index) -> csr_array:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from psyloom.corpus.citations import CLEANING
+from psyloom.corpus.citations import CLEANING, left_out_words
 from psyloom.corpus.networks.graph import LOUVAIN_RUNS
 from psyloom.language.emotions import NRC
 from psyloom.prose import counted, listed
@@ -22,8 +22,10 @@ def methods_paragraphs(result: "CorpusNetwork") -> list[str]:
     settings = result.settings
     kinds = ["synonyms"] * settings.synonyms + ["hypernyms"] * settings.hypernyms
     valence = settings.lexicon or "VADER (Hutto & Gilbert, 2014)"
+    left_out = left_out_words("the network", settings.quotes, settings.n_hide_words)
     network = (
-        f"{software(settings.seed)} {CLEANING} We built a textual forma mentis network (Stella, 2020) from "
+        f"{software(settings.seed)} {CLEANING}{left_out} "
+        "We built a textual forma mentis network (Stella, 2020) from "
         f"{counted(result.account.n_texts, 'text')}, parsed with spaCy ({settings.pipeline}). Lemmas of "
         f"content words and personal pronouns were linked if at most {settings.max_distance} steps apart in "
         "a dependency tree, and negated words were nodes of their own. Links were weighted by their number "

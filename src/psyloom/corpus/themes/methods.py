@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from psyloom.corpus.citations import left_out_words
 from psyloom.corpus.themes.clusters import SEEDS
 from psyloom.corpus.themes.phrases import NEGATIVE_TONE
 from psyloom.corpus.themes.stressor_model import CONFIDENT, load_stressor_model
@@ -59,6 +60,7 @@ def theme_methods(result: "Themes") -> list[str]:
         "to or from a noun or root word, labelled by its third word. Trigrams that joined the same two "
         f"words were pooled, and an edge needed {counted(settings.min_posts, 'post')}."
     )
+    left_out = left_out_words("keywords and phrases", settings.quotes, settings.n_hide_words)
     return [
         f"{software(settings.seed)} The procedure follows Dyulicheva (2022). Links, names and contact "
         "details were hidden. Sentences were embedded with all-MiniLM-L6-v2 (Reimers & Gurevych, 2019) and "
@@ -69,10 +71,10 @@ def theme_methods(result: "Themes") -> list[str]:
         f"{coefficient(clusters.agreement)}.",
         "Within each cluster, latent Dirichlet allocation (Blei et al., 2003) was fitted with up to "
         f"{MOST_TOPICS} topics, chosen by C_V coherence (Röder et al., 2015). The {settings.keywords} "
-        "likeliest nouns and verbs of each topic were its keywords. Bigrams of lemmatised content words "
-        f"that each occurred in at least {counted(settings.min_posts, 'post')} were glued into trigrams, "
-        "which were kept if they held a keyword and fitted a part-of-speech pattern. Phrases were ranked "
-        f"by {ranking}. A phrase was negative if its VADER score (Hutto & Gilbert, 2014) was "
+        f"likeliest nouns and verbs of each topic were its keywords.{left_out} Bigrams of lemmatised content "
+        f"words that each occurred in at least {counted(settings.min_posts, 'post')} were glued into "
+        "trigrams, which were kept if they held a keyword and fitted a part-of-speech pattern. Phrases were "
+        f"ranked by {ranking}. A phrase was negative if its VADER score (Hutto & Gilbert, 2014) was "
         f"{coefficient(NEGATIVE_TONE)} or less.{graph * bool(result.graph.targets)}",
         f"The words of trigrams were looked up in {dictionary}. Each post was also given one of nine "
         "stressors by a logistic regression on sentence embeddings, fitted on the SAD corpus (Mauriello et "

@@ -201,7 +201,8 @@ def _methods(result: "DistressTraining") -> str:
         else f"the free associations in {network.name} that two or more people gave"
     )
     return (
-        f"{software(settings['seed'])} Following DASentimental (Fatima et al., 2021), the words of "
+        f"{software(settings['seed'])} Names, contact details and any words that we chose to hide were left "
+        "out. Following DASentimental (Fatima et al., 2021), the words of "
         f"{counted(len(result.walks), 'recall')} were folded to {len(result.model.features.vocabulary):,} "
         f"forms with WordNet (Miller, 1995), and placed in a network of {len(network.words):,} words built "
         f"from {source}. The features were a bag of words, weighted by the median degree at each position, "

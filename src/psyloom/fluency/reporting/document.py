@@ -42,8 +42,8 @@ _CAPTIONS = {
     "map": (
         "Paths through the space",
         "Words that are alike lie near each other (t-SNE, moved to keep labels apart), but long distances "
-        f"on this map mean little. Numbers give the order of a person's first {MOST_STEPS} words. Choose "
-        "people with --paths.",
+        f"on this map mean little. Numbers give the order of a person's first {MOST_STEPS} words, skipping "
+        "any that are not shown. Choose people with --paths.",
     ),
     "elbow": ("The number of clusters", "The elbow is where the curve lies furthest below the dashed line."),
     "dendrograms": (
