@@ -30,7 +30,7 @@ Where = Annotated[list[str] | None, Option(metavar="COL=VALUE", help="Use only t
 Quotes = Annotated[
     bool,
     Option(
-        "--quotes", help="Let the report show what single people typed, but for names and contact details."
+        "--quotes", help="Let the report show what single people typed, except names and contact details."
     ),
 ]
 KeepWords = Annotated[

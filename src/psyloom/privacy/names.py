@@ -126,7 +126,7 @@ def _acts_as_a_person(passage: Passage, place: int) -> bool:
     ends_here = following is NOTHING or (following.form in known.grammar and following.form not in _OBJECTS)
     is_in_a_sentence = lead is not NOTHING or following is not NOTHING or _takes_a_role(passage, place)
     return following.form in known.finite_verbs or (
-        ends_here and is_in_a_sentence and lead.form not in _IDIOMS
+        ends_here and is_in_a_sentence and lead.form not in _IDIOMS and not _is_described(passage, place, 3)
     )
 
 
@@ -182,9 +182,19 @@ def is_bare(passage: Passage, place: int) -> bool:
         return False
     if passage.words[place].is_marked:
         return True
-    is_an_adjective = not any(lead.form in kind for kind in (known.grammar, known.finite_verbs, known.roles))
-    is_described = is_an_adjective and passage.before(place, 2).form in DETERMINERS
-    return not is_described and lead.form not in _SUBJECTS and lead.form != "her"
+    return not _is_described(passage, place, 1) and lead.form not in _SUBJECTS and lead.form != "her"
+
+
+def _is_described(passage: Passage, place: int, most: int) -> bool:
+    """Whether at most so many adjectives or nouns part it from an article: "your credit card bill"."""
+    known = passage.known
+    for steps in range(1, most + 1):
+        form = passage.before(place, steps).form
+        if any(form in kind for kind in (known.grammar, known.finite_verbs, known.roles)):
+            return False
+        if passage.before(place, steps + 1).form in DETERMINERS:
+            return True
+    return False
 
 
 def _rest_of_the_name(passage: Passage, place: int) -> set[int]:

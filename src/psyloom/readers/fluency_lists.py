@@ -32,9 +32,7 @@ _WIDE_GAP = re.compile(r" {2,}")
 @dataclass(frozen=True)
 class FluencyLists:
     lists: pd.DataFrame = field(repr=False)  # id, group, category, list, block (of columns); indexed from 0
-    entries: pd.DataFrame = field(
-        repr=False
-    )  # row (of `lists`), entry as written, its cell, interval; in order
+    entries: pd.DataFrame = field(repr=False)  # row (of `lists`), entry as written, cell, interval; in order
     covariates: pd.DataFrame = field(repr=False)  # a row for each list
     layout: str
     columns: dict[str, str]  # the column that was used for each role
@@ -112,10 +110,8 @@ def read_lists(
             # The names of tasks and lists are the researcher's, so a rare one tells nothing of a person.
             rule = privacy if role == "group" else replace(privacy, quotes=True)
             hidden = label_stand_ins([(rows[role], rows["id"])], records.names[place], rule, role)
-            rows[role], notes = (
-                relabelled(rows[role], hidden),
-                notes + label_notes(hidden, records.names[place]),
-            )
+            rows[role] = relabelled(rows[role], hidden)
+            notes += label_notes(hidden, records.names[place])
     places = [place for name in covariates for place in records.places(name, "--covariates")]
     traits = pd.DataFrame({records.names[place]: _covariate(records, place) for place in places}, rows.index)
     traits, about_codes = _without_missing_codes(traits)
