@@ -245,3 +245,11 @@ def test_a_whole_list_stands_beside_one_in_spans():
         "animals": 8,
         "fruits": 6,
     }
+
+
+def test_an_empty_row_among_named_people_is_nobody(tmp_path):
+    path = tmp_path / "lists.csv"
+    path.write_text(
+        'name,arm,words\nIlse Varga,old,"cat, dog"\n\nTom Okoro,old,"pig, cow"\nLi Wen,young,"ox, owl"\n'
+    )
+    assert list(read_lists(path, group="arm").lists["group"]) == ["old", "old", "young"]

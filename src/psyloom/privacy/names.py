@@ -177,7 +177,7 @@ def _is_introduced(passage: Passage, place: int) -> bool:
 
 def is_bare(passage: Passage, place: int) -> bool:
     """Names have no article, and no "I" or "we" makes verbs of them."""
-    known, lead = passage.known, passage.before(place)
+    lead = passage.before(place)
     if lead.form in DETERMINERS or lead.is_possessive or lead.form[:1].isdecimal():
         return False
     if passage.words[place].is_marked:

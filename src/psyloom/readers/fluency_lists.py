@@ -94,6 +94,8 @@ def read_lists(
     if layout == "long" and len(columns.words) > 1:
         raise SettingError("With one row per word, --words must name one column.")
 
+    if columns.id is not None:  # without IDs, an empty row may be someone who said nothing
+        records = records.without_empty_rows()
     rows, notes = _owners(records, columns)
     column = "" if columns.id is None else records.names[columns.id]
     if id is None and column and holds_identities(column, rows["id"].unique()):

@@ -153,7 +153,13 @@ class Records:
                 )
         if not conditions:
             return self
-        note = where_note(int(kept.sum()), len(self), conditions, privacy)
+        return self._only(kept, where_note(int(kept.sum()), len(self), conditions, privacy))
+
+    def without_empty_rows(self) -> "Records":
+        kept = self.table.frame.notna().any(axis=1).to_numpy()
+        return self if kept.all() else self._only(kept, f"Skipped: {counted((~kept).sum(), 'empty row')}.")
+
+    def _only(self, kept: np.ndarray, note: str) -> "Records":
         table = replace(self.table, frame=self.table.frame[kept], notes=(*self.notes, note))
         return replace(self, table=table, numbering=self.numbering[kept])
 
