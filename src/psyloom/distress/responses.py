@@ -11,11 +11,11 @@ from psyloom.distress.entries import entries_of
 from psyloom.distress.long_lists import find_id, gather
 from psyloom.distress.pieces import repaired
 from psyloom.errors import DataError, SettingError
-from psyloom.privacy import DEFAULT_PRIVACY, Privacy, holds_identities, label_notes, pieces_of
+from psyloom.privacy import DEFAULT_PRIVACY, Privacy, holds_identities, pieces_of
 from psyloom.prose import counted, listed
 from psyloom.readers.labels import is_non_answer
 from psyloom.readers.list_cells import split_entries
-from psyloom.readers.people import about_identities, label_stand_ins, numbered, relabelled
+from psyloom.readers.people import about_identities, numbered, shown_labels
 from psyloom.readers.records import Records
 
 _LONGEST_REFUSAL = 40  # characters
@@ -150,8 +150,8 @@ class Layout:
             notes.append(about_identities(column))
         if occasions is not None:
             rule, column = replace(self.privacy, quotes=True), str(occasions.name)
-            hidden = label_stand_ins([(occasions, occasions)], column, rule, "occasion")
-            occasions, notes = relabelled(occasions, hidden), notes + label_notes(hidden, column)
+            occasions, about_labels = shown_labels(occasions, occasions, column, rule, "occasion")
+            notes += about_labels
         return replace(responses, occasions=occasions, notes=tuple(notes))
 
     def describe(self, records: Records) -> str:

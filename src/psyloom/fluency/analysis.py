@@ -174,13 +174,12 @@ def analyse(
         for path in files_among(corrections, *member_files, *scheme_files, *wanted_spaces)
         if path.exists()
     ]
+    hides_paths = settings.paths and holds_identities(read.columns.get("id", ""), read.lists["id"].unique())
     recorded = (
         asdict(settings)
         | privacy.settings
         | {
-            "paths": [HIDDEN] * len(settings.paths)
-            if holds_identities(read.columns.get("id", ""), read.lists["id"].unique())
-            else settings.paths,
+            "paths": [HIDDEN] * len(settings.paths) if hides_paths else settings.paths,
             "data": read.source,
             "layout": read.layout,
             "columns": read.columns,

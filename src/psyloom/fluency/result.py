@@ -80,14 +80,8 @@ class FluencyResult(Reported):
         order = groups_in(self.people)
         scopes: list[Scope] = []
         paths = self.settings["paths"]
-        chosen = (
-            {}
-            if not paths
-            else {
-                person: str(place) if HIDDEN in paths else person
-                for place, person in enumerate(self.tables.get("map_paths", self.people)["id"].unique(), 1)
-            }
-        )
+        drawn = self.tables.get("map_paths", self.people)["id"].unique() if paths else []
+        chosen = {person: str(place) if HIDDEN in paths else person for place, person in enumerate(drawn, 1)}
         for category, space in pairs.to_numpy():
             parts = [
                 name

@@ -69,7 +69,7 @@ def withhold(entries: pd.DataFrame, words: pd.DataFrame, category: Category, pri
         privacy = replace(privacy, is_word=Dictionary(category.language).is_common)
 
     def is_member(text: str) -> bool:  # a robin is a bird here
-        return key_of(text) in category.members and privacy.hide_chosen(text) == text
+        return key_of(text) in category.members and not privacy.hides(text)
 
     members = {text for text in {*entries["entry"].unique(), *words["word"].unique()} if is_member(text)}
     others = entries[~entries["entry"].isin(members)].drop_duplicates(["cell", "entry", "id"])
@@ -78,7 +78,7 @@ def withhold(entries: pd.DataFrame, words: pd.DataFrame, category: Category, pri
         for entry, word in words.loc[words["word"].isin(members), ["entry", "word"]]
         .drop_duplicates()
         .to_numpy()
-        if OSA.distance(key_of(entry), key_of(word)) <= len(word) // 3 and privacy.hide_chosen(entry) == entry
+        if OSA.distance(key_of(entry), key_of(word)) <= len(word) // 3 and not privacy.hides(entry)
     }
     hidden = _hidden_pieces(others[~others["entry"].isin(slips)], privacy, members)
     if asked_for := _names_asked_for(entries, hidden.keys(), privacy):
@@ -87,7 +87,7 @@ def withhold(entries: pd.DataFrame, words: pd.DataFrame, category: Category, pri
     private = {
         word
         for entry, word in said[["entry", "word"]].to_numpy()
-        if privacy.hide_chosen(word) != word
+        if privacy.hides(word)
         or (entry in hidden and (key_of(word) == key_of(entry) or hidden[entry] & pieces_of(word).keys()))
     }
     masked_entries = {

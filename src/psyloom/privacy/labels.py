@@ -76,9 +76,7 @@ def holds_identities(column: str, values: Collection[str]) -> bool:
 
 
 def _is_hidden(label: str, people: int, column: str, privacy: Privacy) -> bool:
-    if " ".join(label.lower().split()) in privacy.keep or (
-        _NUMBER_OR_BAND.fullmatch(label) and people >= FEWEST_PEOPLE
-    ):
+    if privacy.keeps(label) or (_NUMBER_OR_BAND.fullmatch(label) and people >= FEWEST_PEOPLE):
         return False
     if privacy.hide_chosen(hide_contacts(label, is_label=True)) != label:
         return True

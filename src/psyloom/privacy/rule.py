@@ -115,6 +115,14 @@ class Privacy:
     def hide_chosen(self, text: str) -> str:
         return self._chosen.sub(HIDDEN, text) if self.hide else text
 
+    def hides(self, text: str) -> bool:
+        """Whether the user chose to hide any part of it."""
+        return self.hide_chosen(text) != text
+
+    def keeps(self, text: str) -> bool:
+        """Whether the user chose to show it whole."""
+        return " ".join(text.lower().split()) in self.keep
+
     @cached_property
     def kept_forms(self) -> frozenset[str]:
         return frozenset(form for entry in self.keep for form in forms_in(entry))
@@ -143,27 +151,20 @@ class Shown:
 
     def __contains__(self, text: str) -> bool:
         """Whether each of its words may be shown."""
-        return all(map(self._shows, forms_in(text))) and self.privacy.hide_chosen(text) == text
+        return all(map(self._shows, forms_in(text))) and not self.privacy.hides(text)
 
     def withholds(self, word: str) -> bool:
         """Whether the study has this word, or the user hides it, and it may not be shown."""
-        return word not in self and (
-            not self.typed.isdisjoint(forms_in(word)) or self.privacy.hide_chosen(word) != word
-        )
+        return word not in self and (not self.typed.isdisjoint(forms_in(word)) or self.privacy.hides(word))
 
     def shows_word(self, lemma: str, form: str) -> bool:
         """A parser may cut a word otherwise, or make up a lemma, so either is enough."""
-        is_chosen = self.privacy.hide_chosen(lemma) != lemma
-        return not is_chosen and (form in self or (lemma in self and lemma not in self.words))
+        return not self.privacy.hides(lemma) and (form in self or (lemma in self and lemma not in self.words))
 
     def shows_whole(self, text: str, people: int) -> bool:
         """For a response or a label, which is shown as one piece. `people` typed it so."""
         forms, known = forms_in(text), vocabulary()
-        if (
-            " ".join(text.lower().split()) in self.privacy.keep
-            or people >= FEWEST_PEOPLE
-            or self.privacy.quotes
-        ):
+        if self.privacy.keeps(text) or people >= FEWEST_PEOPLE or self.privacy.quotes:
             return text in self
         words = [
             form for form in forms if len(form) > 1 and not (form.isdecimal() and len(form) <= _MOST_DIGITS)

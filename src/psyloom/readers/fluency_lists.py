@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from psyloom.errors import DataError, SettingError, check_choice
-from psyloom.privacy import DEFAULT_PRIVACY, Privacy, holds_identities, label_notes
+from psyloom.privacy import DEFAULT_PRIVACY, Privacy, holds_identities
 from psyloom.prose import counted, listed
 from psyloom.readers.cells import to_numbers
 from psyloom.readers.files import FilePath
@@ -18,7 +18,7 @@ from psyloom.readers.list_layouts import GROUP_NAME, LAYOUTS, Columns, blocks_of
 from psyloom.readers.list_order import put_in_order
 from psyloom.readers.list_spans import spans_of
 from psyloom.readers.list_tables import open_list_table
-from psyloom.readers.people import about_identities, label_stand_ins, numbered, relabelled
+from psyloom.readers.people import about_identities, numbered, shown_labels
 from psyloom.readers.records import Records
 from psyloom.readers.roles import name_words
 
@@ -102,24 +102,22 @@ def read_lists(
         rows["id"] = numbered(rows["id"])
         notes.append(about_identities(None if layout == "columns" else column))
     rows["group"] = records.labels(group, "--group") if group else pd.Series(dtype="str")
-    named = {
-        "group": group and records.place(group, "--group"),
-        "category": columns.category,
-        "list": columns.list,
-    }
-    for role, place in named.items():
-        if isinstance(place, int):
-            # The names of tasks and lists are the researcher's, so a rare one tells nothing of a person.
-            rule = privacy if role == "group" else replace(privacy, quotes=True)
-            hidden = label_stand_ins([(rows[role], rows["id"])], records.names[place], rule, role)
-            rows[role] = relabelled(rows[role], hidden)
-            notes += label_notes(hidden, records.names[place])
+    # The names of tasks and lists are the researcher's, so a rare one tells nothing of a person.
+    however_rare = replace(privacy, quotes=True)
+    for role, place, rule in (
+        ("group", records.place(group, "--group") if group else None, privacy),
+        ("category", columns.category, however_rare),
+        ("list", columns.list, however_rare),
+    ):
+        if place is not None:
+            rows[role], about_labels = shown_labels(rows[role], rows["id"], records.names[place], rule, role)
+            notes += about_labels
     places = [place for name in covariates for place in records.places(name, "--covariates")]
     traits = pd.DataFrame({records.names[place]: _covariate(records, place) for place in places}, rows.index)
     traits, about_codes = _without_missing_codes(traits)
     for name, labels in traits.select_dtypes(exclude="number").items():
-        hidden = label_stand_ins([(labels, rows["id"])], name, replace(privacy, quotes=True), "label")
-        traits[name], notes = relabelled(labels, hidden), notes + label_notes(hidden, name)
+        traits[name], about_labels = shown_labels(labels, rows["id"], name, however_rare, "label")
+        notes += about_labels
     if layout == "long":
         rows, more = put_in_order(rows.assign(entry=records.texts(columns.words[0])), records, columns)
         lists, cells = _from_word_rows(rows, records, columns)

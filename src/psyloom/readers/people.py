@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from psyloom.privacy import FEWEST_PEOPLE, Privacy, stand_ins
+from psyloom.privacy import FEWEST_PEOPLE, Privacy, label_notes, stand_ins
 from psyloom.readers.records import Records
 from psyloom.readers.roles import name_words
 
@@ -52,6 +52,14 @@ def label_stand_ins(
 
 def relabelled(labels: pd.Series, hidden: dict[str, str]) -> pd.Series:
     return labels.str.casefold().map(hidden).astype("str").fillna(labels) if hidden else labels
+
+
+def shown_labels(
+    labels: pd.Series, people: pd.Series, column: str, privacy: Privacy, noun: str = "group"
+) -> tuple[pd.Series, list[str]]:
+    """A whole column with its stand-ins, and the note on them."""
+    hidden = label_stand_ins([(labels, people)], column, privacy, noun)
+    return relabelled(labels, hidden), label_notes(hidden, column)
 
 
 def numbered(ids: pd.Series) -> pd.Series:

@@ -11,14 +11,14 @@ import numpy as np
 import pandas as pd
 
 from psyloom.errors import DataError, SettingError
-from psyloom.privacy import DEFAULT_PRIVACY, HIDDEN, Privacy, Words, label_notes
+from psyloom.privacy import DEFAULT_PRIVACY, HIDDEN, Privacy, Words
 from psyloom.prose import counted, listed, shortened
 from psyloom.readers.answers import Answers
 from psyloom.readers.choosing import choose_items
 from psyloom.readers.contents import Contents, look_over, wording_of
 from psyloom.readers.files import FilePath
 from psyloom.readers.item_files import ItemSource
-from psyloom.readers.people import label_stand_ins, relabelled
+from psyloom.readers.people import shown_labels
 from psyloom.readers.recoding import changed_cells, recode
 from psyloom.readers.respondents import as_labels, group_labels, repeated_id_note, straight_line_note
 from psyloom.readers.roles import is_sentence
@@ -144,8 +144,8 @@ def build_survey(
     groups = None if group_at is None else group_labels(contents.columns[group_at], frame.index)[kept]
     if groups is not None:
         people = ids.fillna(contents.places[kept].astype("str"))
-        hidden = label_stand_ins([(groups, people)], str(groups.name), privacy)
-        groups, notes = relabelled(groups, hidden), notes + label_notes(hidden, str(groups.name))
+        groups, about_labels = shown_labels(groups, people, str(groups.name), privacy)
+        notes += about_labels
     missing = [
         _shown(code, privacy) if isinstance(code, str) else code for code in contents.settings["missing"]
     ]

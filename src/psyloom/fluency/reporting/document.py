@@ -249,7 +249,7 @@ def _across_spaces(table: pd.DataFrame) -> Section:
 
 
 def _cleaning(result: "FluencyResult") -> Section:
-    corrections = result.corrections
+    corrections, shown = result.corrections, result.shown("corrections")
     totals = corrections.groupby("change")["count"].sum().sort_values(ascending=False)
     text = [
         (
@@ -261,7 +261,7 @@ def _cleaning(result: "FluencyResult") -> Section:
         + "To change any, edit word or fill in in_category (yes or no) in a copy of "
         "tables/corrections.csv, and pass it back with --corrections. An empty word drops the entry."
     ]
-    if left_out := len(corrections) - len(result.shown("corrections")):
+    if left_out := len(corrections) - len(shown):
         text.append(
             f"The tables below leave out {counted(left_out, 'entry', 'entries')} that might identify "
             f"someone: names, contact details, and what no dictionary has and fewer than {FEWEST_PEOPLE} "
@@ -272,10 +272,7 @@ def _cleaning(result: "FluencyResult") -> Section:
         Column(key, name, lambda text: shortened(text, 40))
         for key, name in (("entry", "Written"), ("word", "Read as"))
     )
-    count, ordered = (
-        number("count", "Times"),
-        result.shown("corrections").sort_values("count", ascending=False, kind="stable"),
-    )
+    count, ordered = number("count", "Times"), shown.sort_values("count", ascending=False, kind="stable")
     changed = ordered[~ordered["change"].isin(["intrusion", "letter case", "spacing"])]
     views = [
         view(
