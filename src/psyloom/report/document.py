@@ -11,6 +11,7 @@ from psyloom.notes import Note
 
 Format = Callable[[Any], str]
 Draw = Callable[..., Figure]  # it takes `ax`
+MOST_FINDINGS = 6
 
 
 @dataclass(frozen=True)
@@ -70,12 +71,21 @@ class Section:
 class Document:
     title: str
     subtitle: str
-    findings: Sequence[Note]
+    all_findings: Sequence[Note]  # the most useful first
     facts: Mapping[str, str]  # what was read
     notes: Sequence[Note]
     sections: Sequence[Section]
     methods: Sequence[str] = ()
     references: Sequence[str] = field(default=())
+
+    @property
+    def findings(self) -> Sequence[Note]:
+        """Those that open the report."""
+        return self.all_findings[:MOST_FINDINGS]
+
+    @property
+    def further_findings(self) -> Sequence[Note]:
+        return self.all_findings[MOST_FINDINGS:]
 
 
 def view(
