@@ -48,6 +48,7 @@ nav:
       - models.md
   - Evidence:
       - methods.md
+      - claims.md
       - departures.md
       - agreement.md
       - benchmarks.md

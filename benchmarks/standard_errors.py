@@ -16,7 +16,7 @@ ENLARGEMENT = 100
 
 
 def compare(name: str, size: int) -> None:
-    model, upper = efa(load(name), n_factors=size, rotation="oblimin"), np.triu_indices(size, 1)
+    model, upper = efa(load(name).dropna(), n_factors=size, rotation="oblimin"), np.triu_indices(size, 1)
     pattern, phi = model.pattern.to_numpy(), np.eye(size)
     phi[upper] = phi[upper[::-1]] = model.factor_correlations["correlation"]
     root = np.linalg.cholesky(pattern @ phi @ pattern.T + np.diag(model.items["uniqueness"]))

@@ -30,6 +30,7 @@ CASES = {
         ("I am not in control.", "control", ""),
         ("It is not wise to tell secrets.", "wise", "tell secret"),
         ("I not only sleep but also dream.", "", "sleep dream"),
+        ("Say whether or not you voted.", "", "say vote"),
         ("I am never without hope.", "", "hope"),
         ("I could not be happier.", "", "happy"),
         ("No, I am happy.", "", "happy"),

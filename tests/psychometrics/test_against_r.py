@@ -52,12 +52,12 @@ def test_follow_ups(fit):
 
 @pytest.mark.parametrize("rotation", ["geomin", "oblimin", "varimax", "promax"])
 def test_rotated_loadings(rotation):
-    pattern = psychometrics.efa(ITEMS, n_factors=3, rotation=rotation).pattern
+    pattern = psychometrics.efa(ITEMS.dropna(), n_factors=3, rotation=rotation).pattern
     assert_allclose(pattern, lined_up(pattern, R[rotation]), atol=1e-4)
 
 
 def test_fit_and_standard_errors():
-    model = psychometrics.efa(ITEMS, n_factors=3)
+    model = psychometrics.efa(ITEMS.dropna(), n_factors=3)
     order, _ = matched_columns(model.pattern.to_numpy(), np.array(R["geomin"]))
     assert_allclose(
         model.loadings["se"].to_numpy().reshape(18, 3), np.array(R["geomin_se"])[:, order], rtol=0.05
@@ -69,7 +69,7 @@ def test_fit_and_standard_errors():
 
 
 def test_principal_axes():
-    model = psychometrics.efa(ITEMS, n_factors=3, extraction="paf")
+    model = psychometrics.efa(ITEMS.dropna(), n_factors=3, extraction="paf")
     assert_allclose(model.items["communality"], R["paf_communality"], atol=1e-6)
 
 

@@ -71,3 +71,10 @@ def test_more_missing_answers_in_one_group_are_no_difference():
         p.append(result.tests["p"].iloc[0])
     assert np.mean(np.array(p) <= 0.05) <= 0.1
     assert "little power" in result.notes[0]
+
+
+def test_small_groups_do_not_hide_a_difference_between_the_large_ones():
+    fit, groups = stacked(BASE, with_edge(), people=900)
+    groups[:40], groups[40:80] = "c", "d"
+    tests = compare_groups(fit, groups, permutations=99).tests
+    assert tests.loc[tests["overall"], "p"].iloc[0] < 0.05

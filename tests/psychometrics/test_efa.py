@@ -49,12 +49,36 @@ def test_each_factor_is_signed_to_a_positive_sum():
     assert model.factors.iloc[:5].nunique() == 1
 
 
-def test_lost_rows_are_stated():
-    responses = answers().astype(float)
-    responses.iloc[:50, 0] = np.nan
+def with_gaps(responses, share, seed=0):
+    return responses.mask(np.random.default_rng(seed).random(responses.shape) < share)
+
+
+def test_no_row_needs_to_be_complete():
+    responses = with_gaps(answers(factor_correlations((15, 15, 15)), people=400), 0.1)
+    assert len(responses.dropna()) < 10
     model = efa(responses)
-    assert model.n == 450
-    assert "leaves out 50 respondents (10%)" in model.notes[0]
+    assert model.n_factors == 3
+    assert model.n == pytest.approx(400 * 0.9**2, abs=5)
+    assert f"Its n is their mean, {model.n}" in model.notes[0]
+    assert model.pattern.abs().max(axis=1).mean() == pytest.approx(0.67, abs=0.03)
+
+
+def test_missing_answers_do_not_make_a_true_model_misfit():
+    truth = factor_correlations(loading=0.8)
+    fits = [
+        efa(with_gaps(answers(truth, categories=None, seed=seed), 0.12, seed), n_factors=3).fit
+        for seed in range(20)
+    ]
+    assert np.mean([fit["chi_square"] / fit["df"] for fit in fits]) == pytest.approx(1, abs=0.15)
+    assert sum(fit["robust_p"] < 0.05 for fit in fits) <= 4
+
+
+def test_correlations_that_do_not_fit_together_are_smoothed():
+    responses = with_gaps(answers(factor_correlations((10, 10), loading=0.92), people=150), 0.35)
+    model = efa(responses, n_factors=2)
+    assert "efa_smoothed" in [note.code for note in model.notes]
+    assert list(model.fit) == ["srmr"]
+    assert model.factors.value_counts().tolist() == [10, 10]
 
 
 def test_a_heywood_case_is_named():

@@ -85,7 +85,7 @@ def test_notes_have_a_code_and_a_level():
         *bootstrap_ega(responses, draws=2, bootstrap_type="parametric").notes,
     )
     assert [(note.code, note.level) for note in notes] == [
-        ("listwise_deletion", "warning"),
+        ("pairwise_efa", "info"),
         ("no_standard_errors", "info"),
         ("tmfg_keeps_weak_edges", "warning"),
         ("parametric_bootstrap", "warning"),

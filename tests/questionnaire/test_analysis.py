@@ -16,7 +16,7 @@ def test_the_demo_finds_what_was_planted(demo, demo_result):
     assert partition(items["factor"]) == partition(demo[1].set_index("item")["subscale"])
     assert items.index[items["reversed"]].tolist() == ["S3", "W5", "C3", "C6", "D3", "D6"]
     assert demo_result.scales["name"].tolist() == ["Sleep", "Worry", "Company", "Drive"]
-    assert demo_result.scales["suggested_name"].tolist()[:2] == ["Sleep", "Worry"]
+    assert demo_result.scales["suggested_name"].tolist()[:2] == ["Sleep problems", "Worry"]
     assert demo_result.scales["alpha"].min() > 0.75
     assert demo_result.solutions.summary["purity"].tolist() == [1, 1, 1]
     assert demo_result.overlap.p < 0.001

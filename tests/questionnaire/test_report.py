@@ -20,7 +20,7 @@ from psyloom.readers import read_survey
 from psyloom.report.plot.style import print_style
 
 CONTRACT = {
-    "factors": "item factor stability text",
+    "factors": "item factor domain stability text",
     "words": "word community valence closeness",
     "semantic_loadings": "community factor loading expected p p_adjusted",
     "efa_loadings": "item factor loading se",
@@ -149,7 +149,8 @@ SENTENCES = [
 @pytest.mark.parametrize(
     ("correlations", "texts", "options", "said"),
     [
-        (np.eye(6), SENTENCES, {"gamma": 0.5}, "network is empty"),
+        (np.eye(6), SENTENCES, {"gamma": 0.5, "factors": "ega"}, "network is empty"),
+        (np.eye(6), SENTENCES, {}, "Nothing is scored"),
         (block_diag(factor_correlations((5, 5)), 1), SENTENCES, {}, "Q11 is in no factor"),
         (factor_correlations((6,)), SENTENCES, {}, "No test is possible"),
         (factor_correlations((3,)), ["Sad", "Tired", "Lonely"], {}, "no two are linked"),
@@ -188,18 +189,24 @@ def test_plots_show_in_a_notebook_and_an_impossible_one_says_so(demo, demo_resul
         analyse(demo[0], bootstrap=0).plot_word_network()
 
 
-@pytest.mark.parametrize(("factors", "place"), [("ega", 5), ("efa", 1)])
+@pytest.mark.parametrize(("factors", "place"), [("auto", 6), ("efa", 2)])
 def test_the_features_chapters_come_in_order(demo, factors, place):
     responses = demo[0].assign(site=["a", "b"] * 400)
-    quick = {"bootstrap": 0, "permutations": 999, "group_permutations": 19}
+    quick = {"bootstrap": 0, "permutations": 999, "group_permutations": 199}
     result = analyse(responses, demo[1], group="site", factors=factors, **quick)
-    titles = ["Factors", "Words", "Semantic loadings", "Groups", "Wording against responses"]
+    titles = [
+        "Is there a structure?",
+        "Factors",
+        "Words",
+        "Semantic loadings",
+        "Groups",
+        "Wording against responses",
+    ]
     titles += ["Items in the network", "The data in detail"]
-    titles.insert(3, "Scores by group")
+    titles.insert(4, "Scores by group")
     titles.insert(place, "Factor analysis")
     assert [section.title for section in result.document.sections] == titles
-    codes = (
-        "factors reliability agreement_of_solutions word_communities loadings_above_chance wording_overlap"
-    )
-    assert [finding.code for finding in result.findings] == [*codes.split(), "groups_alike", "groups_alike"]
+    codes = "factors reliability groups_alike loadings_above_chance networks_alike wording_overlap"
+    assert [finding.code.removesuffix("_borderline") for finding in result.findings] == codes.split()
+    assert [finding.code for finding in result.document.further_findings] == ["agreement_of_solutions"]
     assert pickle.loads(pickle.dumps(result)).findings == result.findings

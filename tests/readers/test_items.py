@@ -183,12 +183,12 @@ def test_qualtrics_headers_and_previews(tmp_path):
         assert survey.study.table.loc[0, ["id", "row"]].tolist() == ["1", 2]
 
 
-def test_empty_respondents_go_while_straight_lines_and_repeated_ids_are_reported():
+def test_empty_respondents_go_while_repeated_ids_are_reported():
     frame = beside({"participant": [1, 1, *range(2, PEOPLE)]}, answers(people=PEOPLE)).astype(float)
-    frame.iloc[5:8, 1:], frame.iloc[10:12, 1:] = np.nan, 2
+    frame.iloc[5:8, 1:] = np.nan
     survey = read_survey(frame)
     assert len(survey.responses) == PEOPLE - 3
-    assert [note.code for note in survey.notes] == ["repeated_ids", "empty_respondents", "straight_lining"]
+    assert [note.code for note in survey.notes] == ["repeated_ids", "empty_respondents"]
     assert survey.study.account().to_numpy().tolist() == [["analysed", PEOPLE - 3], ["answered no item", 3]]
 
 
@@ -286,7 +286,7 @@ def test_a_weak_or_skewed_item_stays_in_without_a_note(shares):
     frame = block("Q", 8).assign(Q4=np.random.default_rng(1).choice(5, PEOPLE, p=shares) + 1)
     survey = read_survey(frame)
     assert list(survey.responses) == list(frame)
-    assert {note.code for note in survey.notes} <= {"straight_lining"}
+    assert not survey.notes
 
 
 @pytest.mark.parametrize("columns", [None, "Q*"])

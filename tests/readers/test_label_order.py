@@ -24,7 +24,7 @@ def coded(values, frame=TRUTH):
 
 
 def codes_of(survey):
-    return {note.code for note in survey.notes} - {"straight_lining"}
+    return {note.code for note in survey.notes}
 
 
 @pytest.mark.parametrize(
@@ -149,6 +149,12 @@ def test_unknown_labels_follow_the_other_items():
 def test_labels_that_run_downwards_are_not_flipped(tmp_path, codes):
     survey = read_survey(with_value_labels(tmp_path, coded(codes), dict(zip(codes, AGREEMENT, strict=True))))
     assert_array_equal(survey.responses, 6 - TRUTH)
+    assert survey.items["descending"].all()
+
+
+def test_labelled_ends_show_that_codes_run_downwards(tmp_path):
+    labels = dict(enumerate(["Strongly agree", "2", "3", "4", "Strongly disagree"], 1))
+    assert read_survey(with_value_labels(tmp_path, TRUTH, labels)).items["descending"].all()
 
 
 @pytest.mark.parametrize(

@@ -87,7 +87,7 @@ def test_a_ceiling_in_a_small_sample_survives_a_few_careless_people():
     frame = pd.DataFrame([[int(code) for code in row] for row in rows]).add_prefix("Q")
     survey = read_survey(frame)
     assert_array_equal(survey.responses, frame)
-    assert {note.code for note in survey.notes} <= {"straight_lining"}
+    assert not survey.notes
 
 
 @pytest.mark.parametrize("people", [15, 30, 60])

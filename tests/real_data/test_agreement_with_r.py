@@ -96,7 +96,7 @@ def test_maximum_likelihood_factors(r):
     assert stems
     for stem in stems:
         is_geomin, size = "geomin" in stem, int(stem[3])
-        model = psy.efa(r.responses, n_factors=size, rotation="geomin" if is_geomin else "oblimin")
+        model = psy.efa(r.responses.dropna(), n_factors=size, rotation="geomin" if is_geomin else "oblimin")
         theirs, fit, upper = (
             r.table(f"{stem}_loadings_std").to_numpy(),
             r.json(f"{stem}_fit"),
@@ -129,7 +129,7 @@ def test_maximum_likelihood_factors(r):
 def test_principal_axes(r):
     for path in r.folder.glob("paf_varimax_*_tight.csv"):
         theirs, size = r.table(path.stem), int(path.stem.split("_")[2])
-        model = psy.efa(r.responses, n_factors=size, extraction="paf", rotation="varimax")
+        model = psy.efa(r.responses.dropna(), n_factors=size, extraction="paf", rotation="varimax")
         assert_allclose(model.items["communality"], theirs["communality"], atol=1e-5)
         assert_allclose(
             model.pattern, lined_up(model.pattern, theirs.iloc[:, :size]), atol=4e-3

@@ -69,9 +69,10 @@ def _with_coding(table: pd.DataFrame, contents: Contents, group: str | None) -> 
     if place is not None and contents.columns[place] in contents.entries:
         row = pd.DataFrame({"item": [reference(place, contents.names)]})
         table = pd.concat([table, row], ignore_index=True).drop_duplicates("item")
-    declared = [
-        contents.columns[find_column(key, contents.names, "columns")].declared for key in table["item"]
-    ]
+    columns = [contents.columns[find_column(key, contents.names, "columns")] for key in table["item"]]
+    declared = [column.declared for column in columns]
+    if any(domains := [entry and entry.domain for entry in map(contents.entries.get, columns)]):
+        table = table.assign(domain=domains)
     return table.assign(
         values=[
             "; ".join(f"{code:g}={label}" for code, label in about.value_labels.items()) for about in declared

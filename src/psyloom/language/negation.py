@@ -61,7 +61,8 @@ def _starts(cue: "Token", language: Language) -> list["Token"]:
     # "I could not be happier" is no complaint.
     tags = {(child.lower_ if child.dep_ == "aux" else child.tag_) for child in cue.head.children}
     is_superlative = lemma(cue.head) == "be" and {"could", "JJR"} <= tags
-    if following.lower_ == "only" or is_superlative:
+    is_open = cue.doc[max(cue.i - 2, 0) : cue.i].text.lower() == "whether or"
+    if following.lower_ == "only" or is_superlative or is_open:
         return []
     if cue.pos_ in ("ADP", "SCONJ") and (objects := _children(cue, _PREPOSITION_OBJECTS)):
         return objects

@@ -1,11 +1,13 @@
 from .choices import BootstrapType, Correlation, Extraction, Model, Rotation
-from .factor.adequacy import Adequacy, ParallelAnalysis, parallel_analysis, sampling_adequacy
+from .factor.adequacy import Adequacy, sampling_adequacy
 from .factor.efa import EFA, efa
+from .factor.parallel import ParallelAnalysis, parallel_analysis
 from .factor.reliability import Reliability, keyed_loadings, reliability
 from .network.boot_ega import BootstrapEGA, bootstrap_ega
 from .network.centrality import CentralityStability, centrality, centrality_stability
 from .network.comparison import GroupComparison, compare_groups
 from .network.ega import EGA, ega
+from .network.hierarchy import Hierarchy, hierarchical_ega
 from .network.loadings import network_loadings
 from .network.tefi import tefi
 from .network.uva import Redundancy, redundant_items
@@ -21,6 +23,7 @@ __all__ = [
     "Correlation",
     "Extraction",
     "GroupComparison",
+    "Hierarchy",
     "Model",
     "ParallelAnalysis",
     "Redundancy",
@@ -33,6 +36,7 @@ __all__ = [
     "correlate",
     "efa",
     "ega",
+    "hierarchical_ega",
     "keyed_loadings",
     "network_loadings",
     "parallel_analysis",

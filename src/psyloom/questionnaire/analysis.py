@@ -3,9 +3,11 @@
 from typing import TypeVar
 
 from psyloom.language import get_language
+from psyloom.psychometrics import correlate, parallel_analysis
+from psyloom.questionnaire.careless.analysis import careless_component, set_aside
+from psyloom.questionnaire.domains.analysis import analyse_domains
 from psyloom.questionnaire.efa.analysis import analyse_efa, efa_solution
 from psyloom.questionnaire.factors.analysis import analyse_factors
-from psyloom.questionnaire.factors.solutions import choose_solution, declared_solution
 from psyloom.questionnaire.groups.analysis import analyse_groups
 from psyloom.questionnaire.groups.fits import fit_groups
 from psyloom.questionnaire.groups.scores import compare_scores, groups_to_compare
@@ -16,6 +18,10 @@ from psyloom.questionnaire.renaming import read_names
 from psyloom.questionnaire.report import report
 from psyloom.questionnaire.result import QuestionnaireResult
 from psyloom.questionnaire.sample import check_people, read_sample, sample_component
+from psyloom.questionnaire.scales.scoring import Scoring
+from psyloom.questionnaire.scales.solutions import choose_solution, declared_solution
+from psyloom.questionnaire.structure.analysis import structure_component
+from psyloom.questionnaire.structure.verdict import judge_structure
 from psyloom.questionnaire.words.analysis import analyse_overlap, analyse_words, words_of
 from psyloom.report.component import Component
 from psyloom.runs import analysis
@@ -39,7 +45,9 @@ def analyse(options: Options) -> QuestionnaireResult:
     """
     if options.language:
         get_language(options.language)
-    survey, options = read_sample(options)
+    read, options = read_sample(options)
+    check_people(read)
+    survey, careless, about_rows = set_aside(read, options)
     components = [sample_component(survey, options)]
 
     def added(feature: tuple[Fit, Component]) -> Fit:
@@ -47,23 +55,35 @@ def analyse(options: Options) -> QuestionnaireResult:
         return feature[0]
 
     # All that can refuse the input comes before the network's bootstraps.
-    check_people(survey)
     who = groups_to_compare(survey.study)
     renaming, declared = read_names(options.names), declared_solution(survey, options)
     fit = fit_network(survey.responses, options)
     group_fits = fit_groups(survey, options)
     words = words_of(survey, renaming, options)
-    efa = added(analyse_efa(survey, options))
-    choice = choose_solution([ega_solution(fit), efa_solution(efa), declared], renaming, options)
+    parallel = parallel_analysis(survey, **options.pick("seed", "jobs", "progress"))
+    efa = added(analyse_efa(survey, parallel, options))
 
     bootstrap = added(analyse_network(fit, options))
-    factors = added(analyse_factors(survey, fit, bootstrap, choice, words, renaming))
-    components.append(compare_scores(survey.study, who, factors, components[-1].tables["scores"]))
-    diagnostics = added(analyse_diagnostics(survey, fit, factors, options))
+    found, scoring = (
+        ega_solution(fit, bootstrap),
+        Scoring(survey, correlate(survey, method="pearson"), words, options),
+    )
+    structure = judge_structure(survey.responses, scoring.pearson, fit, found, parallel, declared, options)
+    components.append(structure_component(structure, fit, bootstrap is not None))
+    choice = choose_solution([found, efa_solution(efa), declared], structure.supported, renaming, options)
+    domains = added(analyse_domains(scoring, fit, structure, choice))
+    factors = added(analyse_factors(scoring, fit, structure, choice, domains, renaming))
+    families = added(
+        compare_scores(
+            survey.study, who, factors, domains, components[-1].tables["scores"], bool(group_fits[0])
+        )
+    )
+    components.insert(1, careless_component(read, careless, about_rows, fit, structure, factors, options))
+    diagnostics = added(analyse_diagnostics(survey, fit, factors, structure.verdict == "none", options))
     loadings = added(analyse_words(survey, words, factors.membership, factors.scales, options))
-    topological = diagnostics.redundancy.overlap if diagnostics else fit.network  # all zero if it is empty
+    topological = diagnostics.dependent_overlap if diagnostics else 0 * fit.network
     overlap = added(analyse_overlap(survey, words, fit, topological, factors.membership, options))
-    groups = added(analyse_groups(survey, group_fits, fit, factors, words, options))
+    groups = added(analyse_groups(survey, group_fits, fit, factors, words, families, options))
 
     return QuestionnaireResult(
         options=options,
@@ -76,7 +96,9 @@ def analyse(options: Options) -> QuestionnaireResult:
         ega=fit,
         bootstrap=bootstrap,
         efa=efa,
+        structure=structure,
         factors=factors,
+        domains=domains,
         follow_ups=diagnostics,
         words=words,
         loadings=loadings,

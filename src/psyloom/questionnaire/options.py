@@ -61,8 +61,8 @@ class Options(shared.StudyOptions, WordOptions, shared.ShowingOptions):
         "ItemSource | None",
         Option(
             "Wording of the items",
-            "If the responses lack it: a table (item, text, subscale, reverse), a codebook or a REDCap "
-            "dictionary.",
+            "If the responses lack it: a table (item, text, subscale, domain, reverse), a codebook or a "
+            "REDCap dictionary.",
             kinds.FILE,
         ),
     ] = None
@@ -104,18 +104,37 @@ class Options(shared.StudyOptions, WordOptions, shared.ShowingOptions):
         ),
     ] = ()
     factors: Annotated[
-        Literal["ega", "efa", "subscales"],
+        Literal["auto", "ega", "efa", "subscales"],
         Option(
             "Factors to use",
-            "Scores and semantic loadings use these. The others are shown beside them.",
+            "Scores and semantic loadings use these. With auto, only what the evidence supports is scored.",
             labels=(
+                "Those that the evidence supports",
                 "From exploratory graph analysis",
                 "From exploratory factor analysis",
                 "The subscales that I give",
             ),
             is_advanced=True,
         ),
-    ] = "ega"
+    ] = "auto"
+    min_answered: Annotated[
+        float,
+        Option(
+            "Share of items needed for a score",
+            "Whoever answered fewer of a scale's items has no score on it.",
+            least=0,
+            most=1,
+            is_advanced=True,
+        ),
+    ] = 0.8
+    keep_careless: Annotated[
+        bool,
+        Option(
+            "Keep careless and copied rows",
+            "Otherwise those that plainly are so are set aside.",
+            is_advanced=True,
+        ),
+    ] = False
     bootstrap: Annotated[
         int,
         Option(

@@ -1,5 +1,7 @@
 """What the features' tables and chapters share, so that one thing is shown in one way."""
 
+from enum import IntEnum, auto
+
 import pandas as pd
 
 from psyloom.notes import Note
@@ -10,6 +12,25 @@ from psyloom.report.references import Citations
 
 # The report's main parts. A chapter's `place` is one of these, or lies a little before or after one.
 SAMPLE, FACTORS, WORDS, GROUPS, DETAIL = 0, 10, 20, 30, 40
+
+
+class Rank(IntEnum):
+    """The order of the findings, the most useful first. Only the first six open the report."""
+
+    STRUCTURE = auto()
+    CHANGED_BY_CARELESS = auto()
+    BAD_FIT = auto()
+    RELIABILITY = auto()
+    SCORES = auto()
+    SEMANTIC_LOADINGS = auto()
+    NETWORKS = auto()
+    STABILITY = auto()
+    REDUNDANCY = auto()
+    WORDING_OVERLAP = auto()
+    AGREEMENT = auto()
+
+
+SUGGESTED, UNCHECKED = " (suggested)", " (direction unchecked)"
 
 CORRELATION_NAMES = {
     "polychoric": "polychoric",
@@ -35,9 +56,16 @@ def upper_first(name: str) -> str:
 
 
 def labels(prefix: str, table: pd.DataFrame, width: int = 40) -> dict[int, str]:
-    """'F1 Stress', or with its top words where it has no name."""
-    names = table["name"].fillna(table["top_words"]).fillna("")
-    return {number: shortened(f"{prefix}{number} {name}".strip(), width) for number, name in names.items()}
+    """'F1 Stress', or with its top words where it has no name. Shortening spares a name's mark."""
+
+    def label(number: int, name: str) -> str:
+        mark = next((mark for mark in (SUGGESTED, UNCHECKED) if name.endswith(mark)), "")
+        return shortened(f"{prefix}{number} {name.removesuffix(mark)}".strip(), width) + mark
+
+    return {
+        number: label(number, name)
+        for number, name in table["name"].fillna(table["top_words"]).fillna("").items()
+    }
 
 
 def with_texts(pairs: pd.DataFrame, texts: pd.Series) -> pd.DataFrame:

@@ -8,11 +8,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from psyloom.psychometrics import EFA, EGA, BootstrapEGA
-from psyloom.questionnaire.factors.scales import Factors
-from psyloom.questionnaire.factors.solutions import Solutions
+from psyloom.questionnaire.domains.analysis import Domains
 from psyloom.questionnaire.groups.fits import Groups
 from psyloom.questionnaire.network.diagnostics import Diagnostics
 from psyloom.questionnaire.options import Options
+from psyloom.questionnaire.scales.scoring import Factors
+from psyloom.questionnaire.scales.solutions import Solutions
+from psyloom.questionnaire.structure.verdict import Structure
 from psyloom.questionnaire.words.communities import Words
 from psyloom.questionnaire.words.loadings import SemanticLoadings
 from psyloom.questionnaire.words.overlap import WordingOverlap
@@ -27,11 +29,15 @@ class QuestionnaireResult(Result):
     Attributes
     ----------
     survey
-        The responses and the items, as they were read.
+        The responses and the items, as they were read, less any careless and copied rows.
     ega, bootstrap
         The exploratory graph analysis, and its bootstrap.
     efa
         The exploratory factor analysis.
+    structure
+        The `verdict`, which is "none", "one", "several" or "unclear", and the evidence for it.
+    domains
+        Each item's domain in `membership`, and in `scales` the domains or the total that were scored.
     factors
         Those in use: each item's factor in `membership`, and the tables `items` and `scales`.
     follow_ups
@@ -59,7 +65,9 @@ class QuestionnaireResult(Result):
     ega: EGA
     bootstrap: BootstrapEGA | None
     efa: EFA | None
+    structure: Structure
     factors: Factors
+    domains: Domains
     follow_ups: Diagnostics | None
     words: Words | None
     loadings: SemanticLoadings | None

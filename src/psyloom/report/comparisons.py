@@ -42,17 +42,28 @@ class Compared:
     labels: Mapping[str, str]  # of the measures, as they stand in a sentence
     columns: Mapping[str, str]  # those of the file that gave the `group` and the `occasion`
     noun: str = "score"  # what a measure is
+    other_families: int = 0  # further kinds of test that the report makes of the same groups
 
-    def component(self, place: float = 0, key: str = "measure") -> Component:
+    def component(self, place: float = 0, key: str = "measure", rank: float | None = None) -> Component:
         """`key` is what the tables call the column of measures."""
         tables = {"comparisons": self.comparison.groups, "changes": self.comparison.changes}
         tables = {
             name: table.rename(columns={"measure": key}) for name, table in tables.items() if len(table)
         }
-        return Component(tables, partial(self._describe, place), self.notes)
+        return Component(tables, partial(self._describe, place, rank), self.notes)
 
-    def _describe(self, place: float, tables: Tables, cite: Citations) -> list[Chapter]:
-        return [Chapter(self.findings, self.sections, [self.methods(cite)], place)]
+    def _describe(self, place: float, rank: float | None, tables: Tables, cite: Citations) -> list[Chapter]:
+        return [Chapter(self.findings, self.sections, [self.methods(cite)], place, rank)]
+
+    @property
+    def families(self) -> int:
+        """The kinds of test: of groups, of occasions, of change by group, and any others."""
+        changes = self.comparison.changes.dropna(subset="p")
+        return (
+            int(self.comparison.groups["p"].notna().any())
+            + changes["group_a"].isna().nunique()
+            + self.other_families
+        )
 
     @property
     def findings(self) -> list[Note]:
@@ -103,8 +114,8 @@ class Compared:
 
         if self._has_occasions:
             opening += ", averaged over the occasions"
-        text, is_clear = self._verdict(tests, clause, "differs significantly between the groups")
-        return [Note("groups_differ" if is_clear else "groups_alike", f"{opening}, {text}")]
+        text, verdict = self._verdict(tests, clause, "differs significantly between the groups")
+        return [Note(f"groups_{verdict}", f"{opening}, {text}")]
 
     @property
     def change_findings(self) -> list[Note]:
@@ -127,39 +138,42 @@ class Compared:
                 "changed significantly more in one group than in another",
                 _given(tests, every[~is_overall]),
             )
-            text, is_clear = self._verdict(tests, by_group, claim)
+            text, verdict = self._verdict(tests, by_group, claim)
             opening = (
                 f"The groups differ in their change{given}:"
-                if is_clear
+                if verdict == "differ"
                 else f"By {self._column('group')}{given},"
             )
-            findings.append(Note("changes_differ" if is_clear else "changes_alike", f"{opening} {text}"))
+            findings.append(Note(f"changes_{verdict}", f"{opening} {text}"))
         if len(tests := most_adjusted(every[is_overall]).dropna(subset="p")):
-            text, is_clear = self._verdict(tests, overall, "differs significantly between the occasions")
+            text, verdict = self._verdict(tests, overall, "differs significantly between the occasions")
             opening = f"By {self._column('occasion')}{_given(tests, every[is_overall])}"
             opening += ", over all groups" * ("group" in self.columns)
-            findings.append(Note("occasions_differ" if is_clear else "occasions_alike", f"{opening}, {text}"))
+            findings.append(Note(f"occasions_{verdict}", f"{opening}, {text}"))
         return findings
 
-    def _verdict(self, tests: pd.DataFrame, clause: Any, claim: str) -> tuple[str, bool]:
-        """What is significant, or else how large a difference the data leave open."""
+    def _verdict(self, tests: pd.DataFrame, clause: Any, claim: str) -> tuple[str, str]:
+        """What is significant, or else how large a difference the data leave open, and its code's end."""
         clear = tests[tests["p_adjusted"] < ALPHA].sort_values("p", kind="stable")
         if clear.empty:
             text, ends = f"no {self.noun} {claim}", tests[["low", "high"]]
             text += ", after Holm's adjustment" if tests["p"].count() > 1 else ""
             if ends.isna().all(axis=None):
-                return f"{text}.", False
+                return f"{text}.", "alike"
             span = f"{signed(ends['low'].min())} to {signed(ends['high'].max())}"
             return (
                 f"{text}. The 95% {'intervals of d lie within' if len(ends) > 1 else 'interval of d is'} "
                 f"{span}.",
-                False,
+                "alike",
             )
-        shown = clear.drop_duplicates("measure").head(_MOST_NAMED)
+        strong = clear[clear["p_adjusted"] * self.families < ALPHA]
+        shown = (strong if len(strong) else clear).drop_duplicates("measure").head(_MOST_NAMED)
         text = "; ".join(f"{clause(test)} ({_evidence(test)})" for test in shown.itertuples()) + "."
+        if strong.empty:
+            return f"there is only weak evidence that {text} {among_families(self.families)}", "unclear"
         if len(clear) > len(shown):
             text += f" In all, {len(clear)} of {tests['p'].count()} such tests are significant."
-        return text, True
+        return text, "differ"
 
     def _column(self, role: str) -> str:
         return shortened(self.columns[role], 40)
@@ -266,6 +280,14 @@ class Compared:
         return " ".join(
             [*sentences, f"The p-values of each kind of test were adjusted together ({cite('holm1979')})."]
         )
+
+
+def among_families(families: int) -> str:
+    """Why a significant result is weak evidence. Each kind of test is a chance of a false claim."""
+    return (
+        f"That is significant by itself, but not once the report's {families} kinds of comparison are "
+        "counted together."
+    )
 
 
 def how_changes_were_tested(changes: pd.DataFrame) -> str:

@@ -22,6 +22,7 @@ class Chapter:
     sections: Sequence[Section] = ()
     methods: Sequence[str] = ()
     place: float = 0  # lower comes first; among equals, the driver's order holds
+    rank: float | None = None  # the place of its findings, if it is another
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -44,7 +45,8 @@ def compose(
     tables, cite = merged(component.tables for component in components), Citations()
     found = (chapter for component in components for chapter in component.describe(tables, cite))
     chapters = sorted(found, key=lambda chapter: chapter.place)
-    findings = [finding for chapter in chapters for finding in chapter.findings]
+    ranked = sorted(chapters, key=lambda chapter: chapter.place if chapter.rank is None else chapter.rank)
+    findings = [finding for chapter in ranked for finding in chapter.findings]
     sections = [section for chapter in chapters for section in chapter.sections]
     methods = [paragraph for chapter in chapters for paragraph in chapter.methods if paragraph]
     return Document(title, subtitle, findings, facts, notes, sections, methods, cite.references)

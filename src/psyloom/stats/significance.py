@@ -11,7 +11,9 @@ ALPHA = 0.05
 
 # A shuffle that reproduces the observed value must count, however it was rounded.
 _TIE = 1e-12
-_SES = 2.58
+
+MONTE_CARLO_SES = 2.58
+"""Within so many standard errors of a threshold, another seed may give another verdict."""
 
 
 def permutation_p(observed: ArrayLike, shuffled: Floats) -> Floats:
@@ -35,15 +37,17 @@ def permutation_p(observed: ArrayLike, shuffled: Floats) -> Floats:
     return (as_large + 1) / (len(shuffled) + 1)
 
 
-def is_borderline(p: ArrayLike, permutations: int, adjusted: ArrayLike | None = None) -> np.ndarray:
-    """Whether another seed could put a permutation p-value on the other side of `ALPHA`.
+def is_borderline(
+    p: ArrayLike, permutations: int, adjusted: ArrayLike | None = None, level: float = ALPHA
+) -> np.ndarray:
+    """Whether another seed could put a permutation p-value on the other side of `level`.
 
     Its 99% Monte Carlo interval is stretched by the factor that the adjustment gave it.
     """
     raw = np.asarray(p, dtype=float)
     factor = 1.0 if adjusted is None else np.asarray(adjusted, dtype=float) / raw
-    needed = ALPHA / factor
-    return np.abs(raw - needed) <= _SES * np.sqrt(needed * (1 - needed) / permutations)
+    needed = level / factor
+    return np.abs(raw - needed) <= MONTE_CARLO_SES * np.sqrt(needed * (1 - needed) / permutations)
 
 
 def benjamini_hochberg(p: ArrayLike) -> Floats:

@@ -18,14 +18,9 @@ from psyloom.errors import DataError, FitError, check_at_least, check_choice
 from psyloom.notes import Note
 from psyloom.parallel import DEFAULT_SEED
 from psyloom.progress import Progress, silent
-from psyloom.prose import counted, listed, percent
+from psyloom.prose import coefficient, counted, listed
 from psyloom.psychometrics.choices import Correlation, Extraction, Rotation
-from psyloom.psychometrics.factor.adequacy import (
-    Adequacy,
-    ParallelAnalysis,
-    parallel_analysis,
-    sampling_adequacy,
-)
+from psyloom.psychometrics.factor.adequacy import Adequacy, sampling_adequacy
 from psyloom.psychometrics.factor.extraction import (
     SMALLEST_UNIQUENESS,
     likelihood_fit,
@@ -34,17 +29,20 @@ from psyloom.psychometrics.factor.extraction import (
     principal_axes,
     srmr,
 )
+from psyloom.psychometrics.factor.parallel import ParallelAnalysis, parallel_analysis
+from psyloom.psychometrics.factor.robust_fit import robust_fit
 from psyloom.psychometrics.factor.rotation import promax, rotate
 from psyloom.psychometrics.factor.standard_errors import MOST_PARAMETERS, StandardErrors, standard_errors
 from psyloom.psychometrics.resampling import failure_notes, run_draws
 from psyloom.psychometrics.sample.correlation import Correlator
-from psyloom.psychometrics.sample.screening import FEWEST_ANSWERS, as_frame, screen
+from psyloom.psychometrics.sample.matrices import Moments, pairwise_moments, standardise
+from psyloom.psychometrics.sample.screening import screen
 from psyloom.readers import Survey
 
 SIGNIFICANCE = 0.01
 
 _EXTRACTORS = {"ml": maximum_likelihood, "paf": principal_axes}
-_SINGULAR = 1e-8
+_SINGULAR, _SMALLEST_EIGENVALUE = 1e-8, 0.05
 _STARTS_IN_A_DRAW = 10
 
 
@@ -67,13 +65,14 @@ class EFA:
         For each factor: its `sum_of_squares`, its `share` of the variance, and the `cumulative` share.
     fit
         The `srmr`. Maximum likelihood on Pearson correlations adds `chi_square`, `cfi`, `tli`, `rmsea`,
-        `aic`, `bic` and more.
+        `aic`, `bic` and more. `robust_cfi`, `robust_rmsea` and `robust_p` allow for floors
+        and missing answers.
     adequacy
         The Kaiser-Meyer-Olkin measure and Bartlett's test.
     parallel
         The parallel analysis. None if the number of factors was given.
     n
-        The number of complete rows.
+        The number of rows. With missing answers it is the mean number that answered both items of a pair.
     n_factors
         The number of factors.
     extraction
@@ -151,6 +150,7 @@ class _FactorEstimator:
     n_factors: int
     extraction: Extraction
     rotation: Rotation
+    has_gaps: bool
 
     def fit(self, correlations: Floats) -> _Solution:
         unrotated, uniqueness = self._extract(correlations)
@@ -163,6 +163,7 @@ class _FactorEstimator:
         """A resample's pattern, factor correlations and uniquenesses, and each item's factor in it."""
         n = len(self.correlator.responses.values)
         correlations = self.correlator.estimate(rng.integers(n, size=n)).matrix
+        correlations = _smoothed(correlations) if self.has_gaps else correlations
         if np.linalg.eigvalsh(correlations)[0] < _SINGULAR:
             raise FitError("The correlation matrix was not positive definite.")
         unrotated, uniqueness = self._extract(correlations)
@@ -188,7 +189,7 @@ class _FactorEstimator:
 def efa(
     responses: pd.DataFrame | Survey,
     *,
-    n_factors: int | None = None,
+    n_factors: int | ParallelAnalysis | None = None,
     extraction: Extraction = "ml",
     rotation: Rotation = "geomin",
     correlation: Correlation = "pearson",
@@ -197,7 +198,7 @@ def efa(
     jobs: int = 1,
     progress: Progress = silent,
 ) -> EFA:
-    """Fit an exploratory factor model to the complete rows.
+    """Fit an exploratory factor model to the pairwise correlations.
 
     The formulas for standard errors and likelihood-based fit hold only for maximum likelihood on Pearson
     correlations.
@@ -207,7 +208,8 @@ def efa(
     responses
         One row for each person and one numeric column for each item, or a `Survey`.
     n_factors
-        The number of factors. By default parallel analysis chooses it.
+        The number of factors. By default parallel analysis chooses it. One that was run already may stand
+        here.
     extraction
         "ml" for maximum likelihood, or "paf" for principal axes.
     rotation
@@ -235,21 +237,28 @@ def efa(
     check_choice("extraction", extraction, get_args(Extraction))
     check_choice("rotation", rotation, get_args(Rotation))
     check_at_least("draws", draws, 0)
-    complete, notes = _complete_rows(as_frame(responses))
-    correlator = Correlator(screen(complete), correlation)
-    matrix, items, n = correlator.estimate().matrix, complete.columns.rename("item"), len(complete)
+    checked = screen(responses)
+    correlator, moments = Correlator(checked, correlation), pairwise_moments(checked.values)
+    matrix, items = correlator.estimate().matrix, checked.items.rename("item")
+    joint = moments.n[np.triu_indices(len(items), 1)]
+    n, notes, is_smoothed = round(joint.mean()), [], False
+    if has_gaps := joint.min() < len(checked.values):
+        is_smoothed = np.linalg.eigvalsh(matrix)[0] < -_SINGULAR
+        matrix = _smoothed(matrix) if is_smoothed else matrix
+        notes += _pairwise_notes(joint, n, len(checked.values), is_smoothed)
     _refuse_singular(matrix, items, correlator.kind)
 
     parallel = None
     if n_factors is None:
-        parallel = parallel_analysis(
-            complete, correlation=correlation, seed=seed, jobs=jobs, progress=progress
+        n_factors = parallel_analysis(
+            responses, correlation=correlation, seed=seed, jobs=jobs, progress=progress
         )
-        n_factors = _from_parallel(parallel.n_factors, len(items), notes)
+    if isinstance(n_factors, ParallelAnalysis):
+        parallel, n_factors = n_factors, _from_parallel(n_factors.n_factors, len(items), notes)
     _refuse_unidentified(n_factors, len(items))
 
-    estimator = _FactorEstimator(correlator, n_factors, extraction, rotation)
-    is_normal_theory = extraction == "ml" and correlator.kind == "pearson"
+    estimator = _FactorEstimator(correlator, n_factors, extraction, rotation, has_gaps)
+    is_normal_theory = extraction == "ml" and correlator.kind == "pearson" and not is_smoothed
     errors, se_method = None, "information"
     with threadpool_limits(limits=1):  # the matrices are small, and threads would only wait for each other
         solution = estimator.fit(matrix)
@@ -280,7 +289,7 @@ def efa(
         items=by_item,
         factor_correlations=_correlations_table(phi, errors.factor_correlations, rotation),
         variance=_variance_table(pattern, phi),
-        fit=_fit_indices(matrix, solution, complete, is_normal_theory),
+        fit=_fit_indices(matrix, solution, checked.values, moments, n, is_normal_theory),
         adequacy=adequacy,
         parallel=parallel,
         n=n,
@@ -294,14 +303,28 @@ def efa(
 
 
 def _fit_indices(
-    matrix: Floats, solution: _Solution, complete: pd.DataFrame, is_normal_theory: bool
+    matrix: Floats, solution: _Solution, values: Floats, moments: Moments, n: int, is_normal_theory: bool
 ) -> dict[str, float]:
     implied = solution.pattern @ solution.phi @ solution.pattern.T + np.diag(solution.uniqueness)
     fit = {"srmr": srmr(matrix, implied)}
     if not is_normal_theory:
         return fit
-    variances = complete.var(ddof=0).to_numpy(dtype=float)
-    return likelihood_fit(matrix, implied, variances, len(solution.phi), len(complete)) | fit
+    answers = moments.n.diagonal()
+    variances = moments.covariance.diagonal() * (answers - 1) / answers
+    scaling = _pairwise_scaling(implied, n / answers.mean())
+    fit = likelihood_fit(matrix, implied, variances, len(solution.phi), n, scaling) | fit
+    return fit | (
+        robust_fit(values, matrix, solution.pattern, implied, int(fit["df"]), n) if fit["df"] else {}
+    )
+
+
+def _pairwise_scaling(implied: Floats, answered: float) -> float:
+    """By how much pairwise deletion inflates chi-square, if `answered` of an item's people gave another too.
+
+    Each correlation has people of its own, and no factor explains the noise of that. It weighs the more, the
+    less of an item's variance is its own.
+    """
+    return float((answered + (1 - answered) * np.linalg.inv(implied).diagonal().mean()) ** 2)
 
 
 def _no_errors_note(is_normal_theory: bool) -> Note:
@@ -322,20 +345,28 @@ def _heywood_note(items: pd.Index) -> Note:
     )
 
 
-def _complete_rows(responses: pd.DataFrame) -> tuple[pd.DataFrame, list[Note]]:
-    is_complete = responses.notna().all(axis=1).to_numpy()
-    kept, rows = int(is_complete.sum()), len(responses)
-    if kept == rows:
-        return responses, []
-    if kept < FEWEST_ANSWERS or kept <= responses.shape[1]:
-        raise DataError(
-            f"EFA uses complete rows, and only {kept:,} of {rows:,} respondents answered all "
-            f"{responses.shape[1]} items. Leave out the items with most missing answers "
-            f"({listed(responses.isna().sum().nlargest(3).index)}), or use EGA, which uses every answer."
+def _smoothed(matrix: Floats) -> Floats:
+    """Correlations from different people need not fit together. The nearest valid matrix is singular."""
+    values, vectors = np.linalg.eigh(matrix)
+    if values[0] >= _SINGULAR:
+        return matrix
+    return standardise((vectors * values.clip(min=_SMALLEST_EIGENVALUE)) @ vectors.T)
+
+
+def _pairwise_notes(joint: Floats, n: int, rows: int, is_smoothed: bool) -> list[Note]:
+    text = (
+        f"The EFA uses pairwise correlations, each from {joint.min():,.0f} to {joint.max():,.0f} of the "
+        f"{rows:,} respondents. Its n is their mean, {n:,}."
+    )
+    notes = [Note("pairwise_efa", text)]
+    if is_smoothed:
+        text = (
+            "Those correlations were not positive definite, so their smallest eigenvalues were raised to "
+            f"{coefficient(_SMALLEST_EIGENVALUE)}. The EFA then has no chi-square and no standard errors by "
+            "formula."
         )
-    lost = f"{counted(rows - kept, 'respondent')} ({percent(1 - kept / rows)})"
-    text = f"The EFA uses the {kept:,} complete rows, and so leaves out {lost}."
-    return responses[is_complete], [Note("listwise_deletion", text, "warning")]
+        notes.append(Note("efa_smoothed", text, "warning"))
+    return notes
 
 
 def _refuse_singular(matrix: Floats, items: pd.Index, kind: str) -> None:

@@ -77,15 +77,18 @@ def srmr(correlations: Floats, implied: Floats) -> float:
 
 
 def likelihood_fit(
-    correlations: Floats, implied: Floats, variances: Floats, n_factors: int, n: int
+    correlations: Floats, implied: Floats, variances: Floats, n_factors: int, n: int, scaling: float = 1.0
 ) -> dict[str, float]:
-    """Valid for maximum likelihood on Pearson correlations. `variances` have the denominator n."""
+    """Valid for maximum likelihood on Pearson correlations. `variances` have the denominator n.
+
+    The chi-square is divided by `scaling`.
+    """
     items = len(correlations)
     df, baseline_df = degrees_of_freedom(items, n_factors), items * (items - 1) // 2
     parameters = items * (items + 1) // 2 - df
     log_determinant = np.linalg.slogdet(correlations)[1]
     deviance = np.linalg.slogdet(implied)[1] + np.trace(np.linalg.solve(implied, correlations))
-    statistic, baseline = max(n * (deviance - log_determinant - items), 0.0), -n * log_determinant
+    statistic, baseline = max(n * (deviance - log_determinant - items), 0.0) / scaling, -n * log_determinant
     log_likelihood = -n / 2 * (items * np.log(2 * np.pi) + np.log(variances).sum() + deviance)
     excess = max(statistic - df, 0.0)
     fit = {

@@ -8,10 +8,9 @@ import pandas as pd
 
 from psyloom.arrays import Floats
 from psyloom.errors import DataError, FitError
-from psyloom.prose import listed
 from psyloom.psychometrics.factor.extraction import maximum_likelihood
 from psyloom.psychometrics.sample.matrices import nearest_correlations, needs_repair, pairwise_moments
-from psyloom.psychometrics.sample.screening import as_frame
+from psyloom.psychometrics.sample.screening import as_frame, key_signs
 from psyloom.readers import Survey
 
 
@@ -70,6 +69,14 @@ def keyed_loadings(correlations: pd.DataFrame, declared: pd.Series | None = None
     return loadings * np.sign(agreement or signs.sum() or signs[min(signs.index, key=str)])
 
 
+def item_rest(correlations: pd.DataFrame, signs: Floats) -> pd.Series:
+    """Each item's correlation with the sum of the others, after all were multiplied by `signs`."""
+    matrix = correlations.to_numpy()
+    with_rest = signs * (matrix @ signs) - 1
+    rest_variance = np.maximum(signs @ matrix @ signs - 2 * with_rest - 1, 1e-9)
+    return pd.Series(with_rest / np.sqrt(rest_variance), index=correlations.index)
+
+
 def reliability(responses: pd.DataFrame | Survey, *, reverse: Collection[str] = ()) -> Reliability:
     """Compute Cronbach's alpha (raw) and McDonald's omega total of one scale.
 
@@ -93,13 +100,11 @@ def reliability(responses: pd.DataFrame | Survey, *, reverse: Collection[str] = 
     True
     """
     responses = as_frame(responses)
-    if unknown := [item for item in reverse if item not in responses.columns]:
-        raise DataError(f"{listed(unknown)} cannot be reversed: no column has that name.")
+    signs = key_signs(responses.columns, reverse)
     items = responses.shape[1]
     moments = pairwise_moments(responses.to_numpy(dtype=float, na_value=np.nan))
     if items < 2 or np.isnan(moments.pearson).any():
         raise DataError("Reliability needs two or more items that vary among the people who answered them.")
-    signs = np.where(responses.columns.isin(list(reverse)), -1.0, 1.0)
     flip = np.outer(signs, signs)
     covariance = moments.covariance * flip
     alpha = items / (items - 1) * (1 - np.trace(covariance) / covariance.sum())

@@ -1,5 +1,6 @@
 """How central each item is, by qgraph's definitions, and whether that order survives dropping people."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -12,6 +13,7 @@ from psyloom.errors import FitError, check_at_least
 from psyloom.parallel import DEFAULT_SEED, seeded_map
 from psyloom.progress import Progress, silent
 from psyloom.psychometrics.network.ega import EGA, weighted_graph
+from psyloom.psychometrics.sample.screening import key_signs
 
 MEASURES = ("strength", "expected_influence", "closeness", "betweenness", "bridge_strength")
 DROPPED_SHARES = np.linspace(0.05, 0.75, 10)
@@ -65,7 +67,7 @@ class CentralityStability:
         return draw_case_dropping(self.levels, ax)
 
 
-def centrality(network: pd.DataFrame, factors: pd.Series) -> pd.DataFrame:
+def centrality(network: pd.DataFrame, factors: pd.Series, *, reverse: Collection[str] = ()) -> pd.DataFrame:
     """Give each item's strength, expected influence, closeness, betweenness and bridge strength.
 
     An edge's length is 1 / |weight|, and betweenness counts each pair once. Closeness is empty if the network
@@ -77,6 +79,8 @@ def centrality(network: pd.DataFrame, factors: pd.Series) -> pd.DataFrame:
         The edge weights, item by item, such as `EGA.network`.
     factors
         Each item's factor. It is missing for an item in none.
+    reverse
+        The reverse-keyed items. Expected influence is that of the items after reversing them.
 
     Examples
     --------
@@ -86,7 +90,10 @@ def centrality(network: pd.DataFrame, factors: pd.Series) -> pd.DataFrame:
     >>> fit = ega(responses)
     >>> strongest = centrality(fit.network, fit.factors)["strength"].nlargest(3)
     """
-    values = _centralities(network.to_numpy(), _crosses_factors(factors.reindex(network.index)))
+    signs = key_signs(network.index, reverse)
+    values = _centralities(
+        network.to_numpy() * np.outer(signs, signs), _crosses_factors(factors.reindex(network.index))
+    )
     return pd.DataFrame(values, index=network.index.rename("item"), columns=list(MEASURES))
 
 
@@ -94,6 +101,7 @@ def centrality_stability(
     fit: EGA,
     factors: pd.Series | None = None,
     *,
+    reverse: Collection[str] = (),
     draws: int = 500,
     seed: int = DEFAULT_SEED,
     jobs: int = 1,
@@ -101,8 +109,8 @@ def centrality_stability(
 ) -> CentralityStability:
     """The case-dropping bootstrap and its CS coefficient (Epskamp, Borsboom and Fried, 2018).
 
-    CS is the largest share dropped up to which 95% of subsamples correlate above .7 with the whole sample. A
-    subsample that cannot be fitted counts as dissimilar.
+    As in bootnet, CS is the largest share dropped at which more than 95% of subsamples correlate above .7
+    with the whole sample. A subsample that cannot be fitted counts as dissimilar.
 
     Parameters
     ----------
@@ -110,6 +118,8 @@ def centrality_stability(
         The result of `ega`.
     factors
         The factors for bridge strength. By default they are the fit's.
+    reverse
+        The reverse-keyed items. Expected influence is that of the items after reversing them.
     draws
         The number of subsamples, at least 100.
     seed
@@ -129,7 +139,9 @@ def centrality_stability(
     check_at_least("draws", draws, FEWEST_CASE_DROPS)
     estimator = fit.estimator
     crosses = _crosses_factors((fit.factors if factors is None else factors).reindex(fit.network.index))
-    whole = _centralities(fit.network.to_numpy(), crosses)
+    signs = key_signs(fit.network.index, reverse)
+    flip = np.outer(signs, signs)
+    whole = _centralities(fit.network.to_numpy() * flip, crosses)
 
     def draw(rng: np.random.Generator) -> tuple[float, bool, Floats]:
         dropped = rng.choice(DROPPED_SHARES)
@@ -138,13 +150,13 @@ def centrality_stability(
             weights = estimator.from_rows(rows).weights
         except FitError:
             return dropped, True, np.full(len(MEASURES), np.nan)
-        return dropped, False, _correlate(whole, _centralities(weights, crosses))
+        return dropped, False, _correlate(whole, _centralities(weights * flip, crosses))
 
     outcomes = seeded_map(draw, draws, seed=seed, jobs=jobs, step="Dropping cases", progress=progress)
     dropped, failed, correlations = zip(*outcomes, strict=True)
     by_draw = pd.DataFrame(correlations, columns=list(MEASURES), index=pd.Index(dropped, name="dropped"))
     similar = (by_draw > _SIMILAR).groupby("dropped").mean()
-    holds = (similar >= _CERTAINTY).cummin()
+    holds = similar > _CERTAINTY
     is_defined = ~np.isnan(_correlate(whole, whole))
     levels = pd.DataFrame(
         {"mean_correlation": by_draw.groupby("dropped").mean().unstack(), "share_similar": similar.unstack()}

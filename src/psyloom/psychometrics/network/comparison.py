@@ -1,6 +1,8 @@
 """Permutation tests of whether groups share a network, and whether items load alike in them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -14,9 +16,10 @@ from psyloom.notes import Note
 from psyloom.parallel import DEFAULT_SEED
 from psyloom.progress import Progress, silent
 from psyloom.psychometrics.network.ega import EGA, NetworkEstimator
-from psyloom.psychometrics.network.loadings import item_signs, membership_matrix, revised_loadings
+from psyloom.psychometrics.network.loadings import leading_signs, membership_matrix, revised_loadings
 from psyloom.psychometrics.resampling import failure_notes, run_draws
-from psyloom.stats import benjamini_hochberg, max_statistic_p, permutation_p
+from psyloom.psychometrics.sample.screening import key_signs
+from psyloom.stats import benjamini_hochberg, holm, max_statistic_p, permutation_p
 
 ALL_GROUPS = "all groups"
 # Values of the column `test`, to pick rows by.
@@ -73,7 +76,9 @@ class GroupComparison:
 
 
 class _GroupFit(NamedTuple):
+    people: int
     weights: Floats
+    keyed: Floats  # the weights after reversing
     loadings: Floats  # of each assigned item, on its own factor
 
 
@@ -88,6 +93,7 @@ def compare_groups(
     groups: pd.Series,
     factors: pd.Series | None = None,
     *,
+    reverse: Collection[str] | None = None,
     permutations: int = 999,
     seed: int = DEFAULT_SEED,
     jobs: int = 1,
@@ -95,9 +101,9 @@ def compare_groups(
 ) -> GroupComparison:
     """Test whether groups share a network, by permuting people between them and refitting.
 
-    Two overall tests come first: of the networks, and of the loadings. The other tests are adjusted by
-    Benjamini-Hochberg, and single edges and items by the largest difference of each permutation (Westfall and
-    Young, 1993), which keeps its power with few permutations.
+    Two overall tests come first, with Holm's adjustment: of the networks, and of the loadings. The others are
+    adjusted by Benjamini-Hochberg, and single edges and items by the largest difference of each permutation
+    (Westfall and Young, 1993), which keeps its power with few permutations.
 
     Parameters
     ----------
@@ -107,6 +113,9 @@ def compare_groups(
         A label, or none, for each row that `fit` saw, in the same order.
     factors
         The factors whose loadings are compared. By default they are the fit's.
+    reverse
+        The reverse-keyed items. Loadings and the Jensen-Shannon statistic then follow these keys. Without
+        them, the loadings' keys are found from the correlations.
     permutations
         The number of permutations, at least 19.
     seed
@@ -136,9 +145,11 @@ def compare_groups(
         )
     factors = (fit.factors if factors is None else factors).reindex(items)
     members = membership_matrix(factors, sorted(factors.dropna().unique()))
-    signs = item_signs(fit.network.to_numpy(), members)
+    keys = key_signs(items, reverse or ())
+    signs = leading_signs(fit.correlations.to_numpy(), members) if reverse is None else keys
+    refit = partial(_fit, estimator, members, signs, np.outer(keys, keys))
     rows = [np.flatnonzero(codes == code) for code in range(len(labels))]
-    observed = [_fit(estimator, part, members, signs) for part in rows]
+    observed = [refit(part) for part in rows]
     upper, notes = np.triu_indices(len(items), 1), []
     if np.ptp([estimator.completeness[part].mean() for part in rows]) > 0.1:
         text = (
@@ -150,7 +161,7 @@ def compare_groups(
     def null_of(chosen: tuple[int, ...], step: str) -> list[_Contrast]:
         def draw(rng: np.random.Generator) -> _Contrast:
             parts = _permuted([rows[group] for group in chosen], estimator.completeness, rng)
-            return _contrast([_fit(estimator, part, members, signs) for part in parts])
+            return _contrast([refit(part) for part in parts])
 
         outcomes, failures = run_draws(draw, permutations, seed=seed, jobs=jobs, step=step, progress=progress)
         notes.extend(failure_notes(failures, permutations, "shuffle"))
@@ -199,14 +210,20 @@ def _permuted(rows: list[Integers], completeness: Floats, rng: np.random.Generat
     return np.split(permuted, np.cumsum([len(part) for part in rows])[:-1])
 
 
-def _fit(estimator: NetworkEstimator, rows: Integers, members: Flags, signs: Floats) -> _GroupFit:
+def _fit(
+    estimator: NetworkEstimator, members: Flags, signs: Floats, flip: Floats, rows: Integers
+) -> _GroupFit:
     weights = estimator.from_rows(rows).weights
-    return _GroupFit(weights, revised_loadings(weights, members, signs=signs)[members])
+    return _GroupFit(
+        len(rows), weights, weights * flip, revised_loadings(weights, members, signs=signs)[members]
+    )
 
 
 def _contrast(fits: list[_GroupFit]) -> _Contrast:
-    """For more than two groups, the statistics are means over the pairs."""
-    statistics = np.mean([_statistics(*pair) for pair in combinations(fits, 2)], axis=0)
+    """The statistics are means over the pairs, weighted so that a small group's noise does not rule."""
+    pairs = list(combinations(fits, 2))
+    precision = [1 / (1 / first.people + 1 / second.people) for first, second in pairs]
+    statistics = np.average([_statistics(*pair) for pair in pairs], axis=0, weights=precision)
     edges = (fits[0].weights - fits[1].weights)[np.triu_indices(len(fits[0].weights), 1)]
     return _Contrast(statistics, edges.astype(np.float32), fits[0].loadings - fits[1].loadings)
 
@@ -216,7 +233,7 @@ def _statistics(first: _GroupFit, second: _GroupFit) -> list[float]:
     return [
         1 / (1 + np.linalg.norm(difference) / np.sqrt(len(difference) / 2)),
         np.sqrt((loading_difference**2).mean()) if len(loading_difference) else np.nan,
-        _jensen_shannon_similarity(first.weights, second.weights),
+        _jensen_shannon_similarity(first.keyed, second.keyed),
         np.abs(first.weights).sum() - np.abs(second.weights).sum(),
         np.abs(difference).max(),
     ]
@@ -255,10 +272,12 @@ def _differences(
 
 
 def _adjusted(tests: list[pd.DataFrame]) -> pd.DataFrame:
-    """The overall tests stay as they are, and the others are adjusted together."""
+    """The two overall tests are one family, and the others another."""
     table = pd.concat(tests, ignore_index=True).dropna(subset="statistic")
     table["p_adjusted"] = np.where(
-        table["overall"], table["p"], benjamini_hochberg(table["p"].mask(table["overall"]))
+        table["overall"],
+        holm(table["p"].where(table["overall"])),
+        benjamini_hochberg(table["p"].mask(table["overall"])),
     )
     return table[["test", "group_a", "group_b", "overall", "statistic", "expected", "p", "p_adjusted"]]
 

@@ -1,5 +1,6 @@
 """Exploratory graph analysis: correlations, a sparse network, and its dimensions."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple, get_args
@@ -133,7 +134,7 @@ class EGA:
         return strongest_pairs(self.network.index, weights, weights != 0, "weight")
 
     def plot(self, ax: Axes | None = None) -> Figure:
-        """Draw the network, with the items gathered by factor.
+        """Draw the network, laid out by its edges and coloured by factor.
 
         Parameters
         ----------
@@ -295,8 +296,15 @@ def _network_notes(
     return notes
 
 
-def find_dimensions(correlations: Floats, weights: Floats) -> tuple[Integers, bool]:
-    """Each item's dimension by walktrap, and whether the check for one dimension decided it instead.
+def _walktrap(weights: Floats) -> Integers:
+    graph, sizes = weighted_graph(weights)
+    return np.array(graph.community_walktrap(sizes.tolist(), steps=4).as_clustering().membership)
+
+
+def find_dimensions(
+    correlations: Floats, weights: Floats, detect: Callable[[Floats], Integers] = _walktrap
+) -> tuple[Integers, bool]:
+    """Each item's dimension by `detect`, and whether the check for one dimension decided it instead.
 
     Dimensions are numbered from 1 by their first item. An item on its own is UNASSIGNED.
     """
@@ -305,9 +313,7 @@ def find_dimensions(correlations: Floats, weights: Floats) -> tuple[Integers, bo
         return np.full(len(weights), UNASSIGNED), False
     if (overall := _louvain(correlations)).max() == 1:
         return overall, True
-    graph, sizes = weighted_graph(weights)
-    dendrogram = graph.community_walktrap(sizes.tolist(), steps=4)
-    return _numbered(np.array(dendrogram.as_clustering().membership)), False
+    return numbered(detect(weights)), False
 
 
 def weighted_graph(weights: Floats) -> tuple[igraph.Graph, Floats]:
@@ -325,7 +331,7 @@ def _louvain(correlations: Floats) -> Integers:
     weights = strength[order[first], order[second]].tolist()
     with seeded_igraph(0):
         found = graph.community_multilevel(weights).membership
-    return _numbered(np.array(found)[np.argsort(order)])
+    return numbered(np.array(found)[np.argsort(order)])
 
 
 @lru_cache(maxsize=2)
@@ -335,7 +341,8 @@ def _complete_graph(size: int) -> tuple[igraph.Graph, Integers, Integers]:
     return graph, first, second
 
 
-def _numbered(communities: Integers) -> Integers:
+def numbered(communities: Integers) -> Integers:
+    """From 1 by their first member. A community of one is UNASSIGNED."""
     shared = communities[np.bincount(communities)[communities] > 1].tolist()
     numbers = {community: number for number, community in enumerate(dict.fromkeys(shared), 1)}
     return np.array([numbers.get(community, UNASSIGNED) for community in communities.tolist()])

@@ -8,13 +8,15 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import FancyBboxPatch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from psyloom.prose import coefficient, shortened
 from psyloom.psychometrics.choices import Model
 from psyloom.report.plot.canvas import Canvas
-from psyloom.report.plot.network import Group, draw_network, lay_out, line_key
+from psyloom.report.plot.network import Group, draw_network, lay_out_by_edges, line_key
 from psyloom.report.plot.style import (
+    DISTINCT_COLOURS,
     FAINT,
     INK,
     MUTED,
@@ -24,6 +26,7 @@ from psyloom.report.plot.style import (
     group_colour,
     print_style,
     text_width,
+    tint,
 )
 
 MOST_EDGES_DRAWN = 3_000
@@ -31,6 +34,9 @@ MOST_EDGES_DRAWN = 3_000
 _NO_FACTOR = 0
 _KEY_HEIGHT, _PANEL_HEIGHT = 24.0, 62.0
 _NARROWEST = 400.0
+_STRONG = 0.25
+_SPACING, _KEY_LINE = (9.0, 9.0), 12.0
+_MOST_ITEMS_SIDE_BY_SIDE = 30
 
 MOST_ITEMS_IN_CENTRALITY = 60
 
@@ -52,8 +58,9 @@ def draw_item_network(
     nodes, groups = _nodes(factors, titles)
     strongest = _strongest(edges)
     lines = _lines(edges, strongest)
-    layout = lay_out(nodes, lines, groups, _spacing(len(nodes)))
+    layout = lay_out_by_edges(nodes, lines, _SPACING, PAGE_WIDTH)
     width = max(layout.width, _NARROWEST)
+    key_height = _key_height(groups, width)
     items = pd.DataFrame({"factor": factors, "stability": np.nan if stability is None else stability})
     items = items.dropna(subset="stability").sort_values(
         ["factor", "stability"], ascending=[True, False], kind="stable"
@@ -61,9 +68,10 @@ def draw_item_network(
     rows = math.ceil(len(items) / ((width - 50) // 7.8))
     row_height = _PANEL_HEIGHT + 22 + max(text_width(label, 6.5) for label in nodes["label"])
     foot = rows * row_height
-    canvas = Canvas(width, foot + _KEY_HEIGHT + layout.height, ax)
-    corner = (width - layout.width) / 2, foot + _KEY_HEIGHT
+    canvas = Canvas(width, foot + key_height + layout.height, ax)
+    corner = (width - layout.width) / 2, foot + key_height
     draw_network(canvas, corner, layout, nodes, lines, groups, alone=not rows)
+    _factor_key(canvas, foot + _KEY_HEIGHT, groups)
     if len(edges):
         _key(canvas, foot + _KEY_HEIGHT / 2, model, strongest)
     for row, places in enumerate(np.array_split(np.arange(len(items)), rows) if rows else ()):
@@ -84,19 +92,26 @@ def draw_group_networks(
 ) -> Figure:
     """Places come from the whole sample. A panel is a group's heading, edges and factors."""
     nodes, groups = _nodes(factors, titles)
-    layout = lay_out(nodes, _lines(edges, 1.0), groups, _spacing(len(nodes)))
+    columns = 2 if len(nodes) <= _MOST_ITEMS_SIDE_BY_SIDE or len(panels) > 3 else 1
+    layout = lay_out_by_edges(
+        nodes,
+        _lines(edges, 1.0),
+        _SPACING,
+        PAGE_WIDTH / 2 - 10 if len(nodes) <= _MOST_ITEMS_SIDE_BY_SIDE else PAGE_WIDTH,
+    )
     strongest = max(_strongest(own_edges) for _, own_edges, _ in panels)
-    columns = 2 if layout.width < 380 or len(panels) > 3 else 1
     rows, panel_height = math.ceil(len(panels) / columns), layout.height + 24
     width = max(columns * (layout.width + 10), _NARROWEST)
-    canvas = Canvas(width, rows * panel_height + _KEY_HEIGHT, ax)
+    key_height = _key_height(groups, width)
+    canvas = Canvas(width, rows * panel_height + key_height, ax)
     for place, (heading, own_edges, own_factors) in enumerate(panels):
         row, column = divmod(place, columns)
         left = width * (column + 0.5) / columns - layout.width / 2
-        corner = left, _KEY_HEIGHT + (rows - 1 - row) * panel_height
+        corner = left, key_height + (rows - 1 - row) * panel_height
         own = nodes.assign(outline=own_factors.fillna(_NO_FACTOR).map(group_colour))
         axes = draw_network(canvas, corner, layout, own, _lines(own_edges, strongest), groups)
         axes.set_title(heading, size=9.5, weight="bold", pad=4)
+    _factor_key(canvas, _KEY_HEIGHT, groups)
     if len(edges):
         _key(canvas, _KEY_HEIGHT / 2, model, strongest)
     return canvas.figure
@@ -106,6 +121,8 @@ def _nodes(factors: pd.Series, titles: Mapping[int, str] | None) -> tuple[pd.Dat
     membership = factors.fillna(_NO_FACTOR).astype(int)
     nodes = pd.DataFrame({"group": membership, "outline": membership.map(group_colour), "colour": INK})
     nodes["label"] = [shortened(str(item), 20) for item in nodes.index]
+    if factors.nunique() > DISTINCT_COLOURS:
+        nodes["label"] += [f" · F{factor}" * bool(factor) for factor in membership]
     nodes["size"] = 7.0 if len(nodes) <= 60 else 6.0
     titles = {**(titles or {}), _NO_FACTOR: "No factor"}
     return nodes, {
@@ -113,14 +130,39 @@ def _nodes(factors: pd.Series, titles: Mapping[int, str] | None) -> tuple[pd.Dat
     }
 
 
-def _spacing(items: int) -> tuple[float, float]:
-    """Room for the edges to be seen, as far as the page allows."""
-    gap = float(np.clip(150 / np.sqrt(items), 8, 30))
-    return gap * 0.8 + 3, gap + 3
+def _key_columns(groups: Mapping[int, Group], width: float) -> tuple[int, float]:
+    column = max(text_width(group.title, 7.5) for group in groups.values()) + 26
+    return min(max(int(width // column), 1), len(groups)), column
+
+
+def _key_height(groups: Mapping[int, Group], width: float) -> float:
+    """Of both keys. One colour needs none."""
+    return _KEY_HEIGHT + _KEY_LINE * math.ceil(len(groups) / _key_columns(groups, width)[0]) * (
+        len(groups) > 1
+    )
+
+
+def _factor_key(canvas: Canvas, bottom: float, groups: Mapping[int, Group]) -> None:
+    if len(groups) < 2:
+        return
+    (columns, column), height = (
+        _key_columns(groups, canvas.width),
+        _key_height(groups, canvas.width) - _KEY_HEIGHT,
+    )
+    axes = canvas.axes_at((canvas.width - columns * column) / 2, bottom, columns * column, height)
+    axes.set(xlim=(0, columns * column), ylim=(height, 0))
+    axes.set_axis_off()
+    for place, factor in enumerate(sorted(groups, key=lambda factor: factor or math.inf)):
+        (title, colour), x, y = groups[factor], place % columns * column, (place // columns + 0.5) * _KEY_LINE
+        axes.add_patch(
+            FancyBboxPatch((x + 5, y - 1), 8, 2, "round,pad=2.5", fc=tint(colour, 0.3), ec=colour, lw=0.8)
+        )
+        axes.text(x + 20, y, title, size=7.5, va="center")
 
 
 def _strongest(edges: pd.DataFrame) -> float:
-    return float(edges["weight"].abs().max()) if len(edges) else 1.0
+    """Weak edges stay thin, even where none is stronger."""
+    return max([_STRONG, *edges["weight"].abs().nlargest(1)])
 
 
 def _lines(edges: pd.DataFrame, strongest: float) -> pd.DataFrame:

@@ -38,7 +38,9 @@ class Redundancy:
     remove: tuple[str, ...]
 
 
-def redundant_items(network: pd.DataFrame, *, cutoff: float = REDUNDANT_OVERLAP) -> Redundancy:
+def redundant_items(
+    network: pd.DataFrame, *, cutoff: float = REDUNDANT_OVERLAP, dependent: pd.DataFrame | None = None
+) -> Redundancy:
     """Find items that say the same thing, by unique variable analysis (UVA).
 
     Parameters
@@ -47,6 +49,9 @@ def redundant_items(network: pd.DataFrame, *, cutoff: float = REDUNDANT_OVERLAP)
         The edge weights, item by item, such as `EGA.network`.
     cutoff
         The weighted topological overlap from which a pair is redundant.
+    dependent
+        Item by item, whether a pair correlates beyond its factor. Only those pairs are then redundant.
+        Without it, high loadings alone can give such an overlap, as in EGAnet.
 
     Examples
     --------
@@ -60,9 +65,12 @@ def redundant_items(network: pd.DataFrame, *, cutoff: float = REDUNDANT_OVERLAP)
     overlap = (weights @ weights + weights) / (np.minimum.outer(strength, strength) + 1 - np.abs(weights))
     np.fill_diagonal(overlap, 0.0)
     size = np.abs(overlap)
-    remove = items[sorted(_to_remove(size, cutoff))]
+    counted = size if dependent is None else size * dependent.loc[items, items].to_numpy()
+    remove = items[sorted(_to_remove(counted, cutoff))]
     pairs = strongest_pairs(items, size, size >= min(cutoff, NOTABLE_OVERLAP), "overlap")
-    pairs["redundant"] = pairs["overlap"] >= cutoff
+    pairs["redundant"] = (
+        counted[items.get_indexer(pairs["item_a"]), items.get_indexer(pairs["item_b"])] >= cutoff
+    )
     pairs["remove"] = [
         tuple(item for item in (pair.item_a, pair.item_b) if pair.redundant and item in remove)
         for pair in pairs.itertuples()

@@ -1,5 +1,6 @@
 """Refuse responses that cannot give a meaningful correlation matrix, and say why."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,6 +37,13 @@ def as_frame(responses: pd.DataFrame | Survey) -> pd.DataFrame:
             "To read a file, use psyloom.readers.read_survey."
         )
     return responses
+
+
+def key_signs(items: pd.Index, reverse: Collection[str]) -> Floats:
+    """-1 for each reverse-keyed item, and 1 for the others."""
+    if unknown := [item for item in reverse if item not in items]:
+        raise DataError(f"{listed(unknown)} cannot be reversed: no column has that name.")
+    return np.where(items.isin(list(reverse)), -1.0, 1.0)
 
 
 def screen(responses: pd.DataFrame | Survey, *, fewest_items: int = FEWEST_ITEMS) -> Responses:

@@ -8,11 +8,11 @@ from psyloom.doors import option, renamed
 from psyloom.errors import DataError, FitError
 from psyloom.notes import Note
 from psyloom.prose import listed
-from psyloom.psychometrics import EFA, efa
+from psyloom.psychometrics import EFA, ParallelAnalysis, efa
 from psyloom.questionnaire.efa.report import describe
-from psyloom.questionnaire.factors.solutions import Solution
 from psyloom.questionnaire.options import Options
 from psyloom.questionnaire.presentation import absent
+from psyloom.questionnaire.scales.solutions import Solution
 from psyloom.readers import Survey
 from psyloom.report.component import Component, Tables
 
@@ -20,16 +20,20 @@ from psyloom.report.component import Component, Tables
 _MOST_ITEMS_UNASKED = 200
 
 
-def analyse_efa(survey: Survey, options: Options) -> tuple[EFA | None, Component]:
+def analyse_efa(survey: Survey, parallel: ParallelAnalysis, options: Options) -> tuple[EFA | None, Component]:
     """An EFA that nobody asked for must not end the run."""
     is_used, choose_it = options.factors == "efa", option("factors", "efa")
     is_asked_for = is_used or options.n_factors is not None
     if not is_asked_for and len(survey.items) > _MOST_ITEMS_UNASKED:
         text = f"With more than {_MOST_ITEMS_UNASKED} items, an EFA is fitted only for {choose_it} or "
         return absent(Note("no_efa", f"{text}{option('n_factors')}."))
+    if not is_asked_for and not parallel.n_factors:
+        return absent()
     needs_draws = is_used or options.extraction != "ml" or options.efa_correlation != "pearson"
     draws = options.bootstrap if needs_draws else 0
     settings = options.pick("n_factors", "extraction", "rotation", "seed", "jobs", "progress")
+    if options.n_factors is None and options.efa_correlation == "pearson":
+        settings["n_factors"] = parallel
     try:
         with renamed(correlation="efa_correlation", draws="bootstrap", responses="columns"):
             fit = efa(survey.responses, correlation=options.efa_correlation, draws=draws, **settings)
@@ -78,4 +82,5 @@ def _tables(fit: EFA) -> Tables:
         "efa_factor_correlations": fit.factor_correlations,
         "efa_fit": pd.DataFrame([{"n": fit.n, "n_factors": fit.n_factors} | fit.fit | adequacy]),
     }
-    return tables | ({"parallel_analysis": fit.parallel.eigenvalues} if fit.parallel else {})
+    has_own = fit.parallel and fit.correlation != "pearson"
+    return tables | ({"efa_parallel_analysis": fit.parallel.eigenvalues} if fit.parallel and has_own else {})

@@ -3,11 +3,12 @@
 from functools import partial
 
 from psyloom.doors import option
+from psyloom.notes import Note
 from psyloom.prose import coefficient, counted, p_statement, percent
 from psyloom.psychometrics import EFA
 from psyloom.psychometrics.factor.figures import draw_scree
 from psyloom.psychometrics.factor.rotation import GEOMIN_EPSILON, RANDOM_STARTS
-from psyloom.questionnaire.presentation import CORRELATION_NAMES, DETAIL, FACTORS, ITEM, numbered
+from psyloom.questionnaire.presentation import CORRELATION_NAMES, DETAIL, FACTORS, ITEM, Rank, numbered
 from psyloom.report.columns import decimal, flag, share
 from psyloom.report.component import Chapter, Tables
 from psyloom.report.document import FigureView, Section, TableView, number, view
@@ -19,6 +20,9 @@ _ROTATIONS = {
     "varimax": "Kaiser-normalised varimax rotation",
     "promax": "promax rotation (power 4, from a Kaiser-normalised varimax solution)",
 }
+_POOR_RMSEA, _POOR_CFI, _POOR_SRMR = 0.08, 0.9, 0.08
+_CLEARLY = 0.001
+_ROOMY_SCALING = 4.0  # where none is estimated, as for polychoric correlations
 _ERRORS = {
     "information": " Standard errors came from the expected information matrix.",
     "bootstrap": " Standard errors came from resampling respondents.",
@@ -33,22 +37,45 @@ def describe(efa: EFA, is_used: bool, tables: Tables, cite: Citations) -> list[C
             "This EFA is shown for comparison, and its factors, E1 and onwards, have their own order. To "
             f"use them, set {option('factors', 'efa')}."
         )
-    if efa.parallel:
+    if "efa_parallel_analysis" in tables:
         caption = "Leading components above the line of chance set the number of factors."
-        draw = partial(draw_scree, efa.parallel.eigenvalues)
-        figures.append(FigureView("parallel_analysis", "Parallel analysis", caption, draw))
+        draw = partial(draw_scree, tables["efa_parallel_analysis"])
+        figures.append(FigureView("efa_parallel_analysis", "Parallel analysis for the EFA", caption, draw))
     views = _views(efa, "F" if is_used else "E", tables)
     section = Section("Factor analysis", text, figures, views, folded=not is_used)
     return [
-        Chapter(methods=[_methods(efa, cite)], place=FACTORS - 1),
+        Chapter(
+            _about_bad_fit(efa, is_used), methods=[_methods(efa, cite)], place=FACTORS - 1, rank=Rank.BAD_FIT
+        ),
         Chapter(sections=[section], place=FACTORS + 5 if is_used else DETAIL),
     ]
+
+
+def _about_bad_fit(efa: EFA, is_used: bool) -> list[Note]:
+    """An index counts only where sampling error cannot explain it."""
+    fit, faults = efa.fit, []
+    if fit.get("robust_p", 1) < _CLEARLY:
+        if (rmsea := fit["robust_rmsea"]) > _POOR_RMSEA:
+            faults.append(
+                f"robust RMSEA = {coefficient(rmsea, 3)}, where over {coefficient(_POOR_RMSEA)} is poor"
+            )
+        if (cfi := fit["robust_cfi"]) < _POOR_CFI:
+            faults.append(f"robust CFI = {coefficient(cfi, 3)}, where under {coefficient(_POOR_CFI)} is poor")
+    if fit["srmr"] ** 2 - fit.get("scaling", _ROOMY_SCALING) / efa.n > _POOR_SRMR**2:
+        faults.append(f"SRMR = {coefficient(fit['srmr'], 3)}, where over {coefficient(_POOR_SRMR)} is poor")
+    if not faults:
+        return []
+    text = (
+        f"The EFA{' for comparison' * (not is_used)}, with {counted(efa.n_factors, 'factor')}, fits badly "
+        f"({'; '.join(faults)})."
+    )
+    return [Note("bad_fit", f"{text} The items have more in common than it explains.", "warning")]
 
 
 def _about_fit(efa: EFA) -> list[str]:
     fit, adequacy = efa.fit, efa.adequacy
     text = [
-        f"{counted(efa.n_factors, 'factor')} from {efa.n:,} complete rows "
+        f"{counted(efa.n_factors, 'factor')} (n = {efa.n:,}) "
         f"{'explains' if efa.n_factors == 1 else 'explain'} {percent(efa.variance['cumulative'].iloc[-1])} "
         f"of the variance. KMO is {coefficient(adequacy.kmo)}, and Bartlett's test gives "
         f"χ²({adequacy.bartlett_df:,}) = {adequacy.bartlett_chi_square:,.1f}, "
@@ -60,7 +87,9 @@ def _about_fit(efa: EFA) -> list[str]:
             f"{coefficient(fit['cfi'], 3)}, TLI = {coefficient(fit['tli'], 3)}, RMSEA = "
             f"{coefficient(fit['rmsea'], 3)}, 90% CI [{coefficient(fit['rmsea_lower'], 3)}, "
             f"{coefficient(fit['rmsea_upper'], 3)}], SRMR = {coefficient(fit['srmr'], 3)}, AIC = "
-            f"{fit['aic']:,.0f}, BIC = {fit['bic']:,.0f}."
+            f"{fit['aic']:,.0f}, BIC = {fit['bic']:,.0f}. Floors inflate this chi-square. Allowing for the "
+            f"answers' distributions, the robust CFI is {coefficient(fit['robust_cfi'], 3)} and the robust "
+            f"RMSEA {coefficient(fit['robust_rmsea'], 3)}."
         )
     elif "aic" in fit:
         text.append("The model has no degrees of freedom left, so its fit cannot be tested.")
@@ -106,8 +135,12 @@ def _methods(efa: EFA, cite: Citations) -> str:
         if efa.parallel
         else "as specified"
     )
+    sample = f"n = {efa.n:,}"
+    if any(note.code == "pairwise_efa" for note in efa.notes):
+        sample = f"pairwise, with the mean pairwise {sample}"
+        sample += " and a chi-square that was scaled for the pairwise deletion" * ("chi_square" in efa.fit)
     return (
-        f"An exploratory factor analysis (EFA) of the {CORRELATION_NAMES[efa.correlation]} correlations of "
-        f"the {efa.n:,} complete rows extracted {counted(efa.n_factors, 'factor')}, {number}, by "
+        f"An exploratory factor analysis (EFA) of the {CORRELATION_NAMES[efa.correlation]} correlations "
+        f"({sample}) extracted {counted(efa.n_factors, 'factor')}, {number}, by "
         f"{extraction}{rotation}.{_ERRORS[efa.errors]}"
     )

@@ -1,1 +1,1 @@
-"""The factors in use, whichever method found them: their keys, reliability, names and scores."""
+"""The factors in use, whichever method found them, and what the report says of them."""

@@ -2,21 +2,30 @@
 
 from functools import partial
 
-import pandas as pd
-
 from psyloom.prose import coefficient, percent
-from psyloom.psychometrics import EGA, BootstrapEGA
+from psyloom.psychometrics import EGA
 from psyloom.psychometrics.network.boot_ega import STABLE
 from psyloom.psychometrics.network.figures import MOST_EDGES_DRAWN, draw_item_network
+from psyloom.questionnaire.domains.analysis import Domains
 from psyloom.questionnaire.factors.findings import (
     about_agreement,
     about_factors,
     about_reliability,
     about_stability,
 )
-from psyloom.questionnaire.factors.scales import LEAST_ANSWERED, Factors
-from psyloom.questionnaire.factors.solutions import Choice
-from psyloom.questionnaire.presentation import CORRELATION_NAMES, FACTOR, FACTORS, ITEM, TEXT, labels
+from psyloom.questionnaire.presentation import (
+    CORRELATION_NAMES,
+    FACTOR,
+    FACTORS,
+    ITEM,
+    TEXT,
+    Rank,
+    labels,
+    numbered,
+)
+from psyloom.questionnaire.scales.scoring import Factors, Scoring
+from psyloom.questionnaire.scales.solutions import Choice
+from psyloom.questionnaire.structure.verdict import Structure
 from psyloom.report.columns import decimal, flag, percentage, share
 from psyloom.report.component import Chapter, Tables
 from psyloom.report.document import Column, FigureView, Section, TableView, number, view
@@ -28,35 +37,52 @@ def describe(
     factors: Factors,
     choice: Choice,
     fit: EGA,
-    bootstrap: BootstrapEGA | None,
-    declared_keys: pd.Series,
+    structure: Structure,
+    domains: Domains,
+    scoring: Scoring,
     tables: Tables,
     cite: Citations,
 ) -> list[Chapter]:
-    found = [about_factors(factors, choice.chosen), *about_stability(factors.items["stability"], bootstrap)]
-    found += about_reliability(factors.scales)
+    chosen, items = choice.chosen, scoring.survey.items
     figures = [_correlations(factors), _network(factors, fit)]
-    section = Section("Factors", figures=figures, tables=_views(factors, tables))
+    section = Section(
+        "Factors" if len(factors.scales) else "The items", figures=figures, tables=_views(factors, tables)
+    )
+    found = {
+        Rank.STRUCTURE: [about_factors(factors, chosen, fit, structure, domains)],
+        Rank.RELIABILITY: about_reliability(factors, domains, items),
+        Rank.STABILITY: about_stability(
+            factors.items["stability"], chosen.bootstrap, scoring.options.bootstrap
+        ),
+        Rank.AGREEMENT: about_agreement(factors, choice),
+    }
     return [
-        Chapter(found, [section], [_methods(factors, choice, declared_keys)], FACTORS),
-        Chapter(about_agreement(factors, choice), place=FACTORS + 2),
+        Chapter((), [section], [_methods(factors, choice, domains, scoring)], FACTORS),
+        *(Chapter(findings, rank=rank) for rank, findings in found.items()),
     ]
 
 
-def _methods(factors: Factors, choice: Choice, declared_keys: pd.Series) -> str:
-    if factors.scales.empty:
+def _methods(factors: Factors, choice: Choice, domains: Domains, scoring: Scoring) -> str:
+    if factors.scales.empty and domains.scales.empty:
         return ""
     merged = "" if choice.used is choice.chosen else " Some were merged by the authors."
-    text = (
-        f"Further analyses used {choice.chosen.methods} as factors.{merged} Reliability is Cronbach's alpha "
-        "and McDonald's omega total from one factor of the Pearson correlations, after reversing "
-        "reverse-keyed items. Scores are the mean of the answered items, for respondents who answered at "
-        f"least {percent(LEAST_ANSWERED)} of them."
+    text = f"Further analyses used {choice.chosen.methods} as factors.{merged} " * bool(len(factors.scales))
+    least = percent(needed) if (needed := scoring.options.min_answered) else "one"
+    text += (
+        "Reliability is Cronbach's alpha and McDonald's omega total from one factor of the Pearson "
+        "correlations, after reversing reverse-keyed items. Scores are the mean of the answered items, for "
+        f"respondents who answered at least {least} of them."
     )
-    if (factors.items["reversed"] & declared_keys.isna()).any():
+    reverse = [
+        item
+        for scales in (factors.scales, domains.scales)
+        for own in scales.get("reversed", ())
+        for item in own
+    ]
+    if scoring.survey.items.loc[reverse, "reverse"].isna().any():
         text += (
             " Where no keys were declared, they were found from the same data, by the signs of each "
-            "factor's first component."
+            "scale's first component."
         )
     return text
 
@@ -65,7 +91,9 @@ def _correlations(factors: Factors) -> FigureView:
     order, groups = "subscale", factors.items["subscale"]
     if groups.isna().all():
         order, groups = "factor", factors.membership.map(labels("F", factors.scales, 26))
-    caption = f"Spearman correlations of the answers as given, ordered by {order}."
+    caption = (
+        "Spearman correlations of the answers as given" + f", ordered by {order}" * bool(groups.count()) + "."
+    )
     draw = partial(draw_matrix, factors.spearman, groups, "Spearman correlation")
     return FigureView("correlations", "Correlations between the items", caption, draw)
 
@@ -80,7 +108,7 @@ def _network(factors: Factors, fit: EGA) -> FigureView:
     caption = (
         f"Lines are {weights}, from {CORRELATION_NAMES[fit.correlation]} correlations: blue if positive, "
         f"dashed orange if negative, and thicker if stronger. The network has {len(edges):,} of {possible:,} "
-        f"possible edges{drawn}. Items are grouped by factor, and distances have no meaning."
+        f"possible edges{drawn}. The edges alone place the items: strong ones pull them together."
     )
     if stability.notna().any():
         caption += (
@@ -106,13 +134,16 @@ def _views(factors: Factors, tables: Tables) -> list[TableView]:
         )
     views = [view("Factors and their reliability", "scales", scales, columns, note=note, for_manuscript=True)]
 
-    columns = [FACTOR, Column("high_end", "Items at the high end"), Column("high_end_text", "For example")]
-    columns.append(Column("reversed", "Reverse-keyed"))
-    note = "A high score means high answers to these items. Each person's scores are in tables/scores.csv."
+    columns = [FACTOR, Column("high_means", "A high score means"), Column("high_end", "Most telling items")]
+    columns += [Column("reversed", "Reverse-keyed"), number("n_unscored", "Rows with no score")]
+    note = (
+        "Those with a high score endorse the most telling items. Each person's scores are in "
+        "tables/scores.csv."
+    )
     views.append(view("What a high score means", "scales", scales, columns, note=note))
 
     items = tables["factors"].sort_values("factor", kind="stable")
-    columns = [ITEM, TEXT, FACTOR, Column("subscale", "Subscale")]
+    columns = [ITEM, TEXT, FACTOR, numbered("domain", "Domain", "D"), Column("subscale", "Subscale")]
     columns += [flag("reversed", "Reversed"), share("stability", "Stability")]
     views.append(shown("Items by factor", "factors", items, columns, most=1_000))
 

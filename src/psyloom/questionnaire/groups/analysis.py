@@ -6,11 +6,11 @@ import pandas as pd
 
 from psyloom.doors import renamed
 from psyloom.psychometrics import EGA, compare_groups
-from psyloom.questionnaire.factors.scales import Factors
 from psyloom.questionnaire.groups.fits import Group, GroupFits, Groups
 from psyloom.questionnaire.groups.report import describe
 from psyloom.questionnaire.options import Options
 from psyloom.questionnaire.presentation import absent
+from psyloom.questionnaire.scales.scoring import Factors
 from psyloom.questionnaire.words.analysis import loadings_on
 from psyloom.questionnaire.words.communities import Words
 from psyloom.readers import Survey
@@ -19,7 +19,13 @@ from psyloom.stats import adjusted_rand, match_labels
 
 
 def analyse_groups(
-    survey: Survey, fitted: GroupFits, whole: EGA, factors: Factors, words: Words | None, options: Options
+    survey: Survey,
+    fitted: GroupFits,
+    whole: EGA,
+    factors: Factors,
+    words: Words | None,
+    families: int,
+    options: Options,
 ) -> tuple[Groups | None, Component]:
     (fits, notes), membership, rows = fitted, factors.membership, []
     if (labels := survey.groups) is None or not fits:
@@ -28,14 +34,18 @@ def analyse_groups(
     for label, fit in fits.items():
         own = _numbered_like(fit.factors, [membership, *(group.factors for group in by_label.values())])
         people = fit.estimator.people
-        by_label[label] = Group(people, fit, own, loadings_on(own, words, options) if words else None)
+        by_label[label] = Group(
+            people, fit, own, loadings_on(own, words, options) if words and len(factors.scales) else None
+        )
         rows.append((label, people, fit.n_factors, len(fit.edges), adjusted_rand(own, membership)))
     kept, run = labels.where(labels.isin(list(fits))), options.pick("seed", "jobs", "progress")
     with renamed(permutations="group_permutations"):
-        comparison = compare_groups(whole, kept, membership, permutations=options.group_permutations, **run)
+        comparison = compare_groups(
+            whole, kept, membership, reverse=factors.reverse, permutations=options.group_permutations, **run
+        )
     summary = pd.DataFrame(rows, columns=["group", "n", "n_factors", "edges", "agreement"])
     groups = Groups(str(labels.name), by_label, summary, comparison, (*notes, *comparison.notes))
-    chapters = partial(describe, groups, whole, factors, words, survey.n_missing > 0)
+    chapters = partial(describe, groups, whole, factors, words, survey.n_missing > 0, families)
     sizes = {label: group.people for label, group in by_label.items()}
     return groups, Component(_tables(groups), chapters, groups.notes, {"groups": sizes})
 

@@ -3,9 +3,11 @@
 import math
 from functools import partial
 
+import pandas as pd
+
 from psyloom.doors import option
 from psyloom.notes import Note
-from psyloom.prose import counted, listed, p_statement, shortened
+from psyloom.prose import coefficient, counted, listed, p_statement, shortened
 from psyloom.psychometrics import EGA
 from psyloom.psychometrics.network.comparison import (
     ALL_GROUPS,
@@ -14,16 +16,18 @@ from psyloom.psychometrics.network.comparison import (
     NETWORK_TEST,
 )
 from psyloom.psychometrics.network.figures import draw_group_networks
-from psyloom.questionnaire.factors.scales import Factors
 from psyloom.questionnaire.groups.fits import Groups
-from psyloom.questionnaire.presentation import FACTOR, GROUPS, ITEM, PAIR, labels, upper_first
+from psyloom.questionnaire.presentation import FACTOR, GROUPS, ITEM, PAIR, Rank, labels, upper_first
+from psyloom.questionnaire.scales.scoring import Factors
 from psyloom.questionnaire.words.communities import Words
 from psyloom.questionnaire.words.figures import heat_map
 from psyloom.report.columns import P_ADJUSTED, P, decimal, flag, share
+from psyloom.report.comparisons import among_families
 from psyloom.report.component import Chapter, Tables
 from psyloom.report.document import Column, FigureView, Section, TableView, number, view
 from psyloom.report.references import Citations
 from psyloom.stats import ALPHA
+from psyloom.stats.significance import is_borderline
 
 
 def describe(
@@ -32,37 +36,62 @@ def describe(
     factors: Factors,
     words: Words | None,
     has_gaps: bool,
+    families: int,
     tables: Tables,
     cite: Citations,
 ) -> list[Chapter]:
     section = Section(
         "Groups", figures=_figures(groups, whole, factors, words, tables), tables=_views(tables)
     )
-    return [Chapter([_finding(groups)], [section], [_methods(groups, has_gaps, cite)], GROUPS)]
+    return [
+        Chapter(
+            [_finding(groups, families)], [section], [_methods(groups, has_gaps, cite)], GROUPS, Rank.NETWORKS
+        )
+    ]
 
 
-def _finding(groups: Groups) -> Note:
+def _finding(groups: Groups, families: int) -> Note:
+    """`families` counts the kinds of comparison in the report, of which this is one."""
     comparison, overall = groups.comparison, groups.comparison.tests.query("overall")
     sizes = listed(f"{label} (n = {group.people:,})" for label, group in groups.by_label.items())
-    sentences = [f"By {groups.column}: {sizes}."]
+    sentences, level = [f"By {groups.column}: {sizes}."], ALPHA / families
     details = {
         NETWORK_TEST: ("networks", "edge", comparison.edges, ["item_a", "item_b"]),
         LOADING_TEST: ("items' loadings", "item", comparison.loadings, ["item"]),
     }
     for test in overall.itertuples():
         subject, unit, table, keys = details[test.test]
-        if test.p >= ALPHA:
-            sentences.append(f"No clear difference was found between the {subject} ({p_statement(test.p)}).")
-            continue
-        if differing := len(table[table["p_adjusted"] < ALPHA].drop_duplicates(keys)):
-            where = f"clearly so for {counted(differing, unit)}"
-        elif math.comb(len(groups.by_label), 2) / (comparison.permutations + 1) >= ALPHA:
-            where = f"but {option('group_permutations')} is too low to test any single {unit}"
-        else:
-            where = f"though no single {unit} stands out"
+        evidence = (
+            f"{'similarity' if test.test == NETWORK_TEST else 'mean difference'} "
+            f"{coefficient(test.statistic, 3)} against {coefficient(test.expected, 3)} by chance, adjusted "
+            f"{p_statement(test.p_adjusted)}"
+        )
         among = " among the groups" if test.group_a == ALL_GROUPS else ""
-        sentences.append(f"The {subject} differ{among} ({p_statement(test.p)}), {where}.")
-    return Note("groups_differ" if (overall["p"] < ALPHA).any() else "groups_alike", " ".join(sentences))
+        if test.p_adjusted >= ALPHA:
+            sentences.append(f"No clear difference was found between the {subject} ({evidence}).")
+        elif test.p_adjusted >= level:
+            sentences += [
+                f"There is only weak evidence that the {subject} differ{among} ({evidence}).",
+                among_families(families),
+            ]
+        else:
+            if differing := len(table[table["p_adjusted"] < ALPHA].drop_duplicates(keys)):
+                where = f"clearly so for {counted(differing, unit)}"
+            elif math.comb(len(groups.by_label), 2) / (comparison.permutations + 1) >= ALPHA:
+                where = f"but {option('group_permutations')} is too low to test any single {unit}"
+            else:
+                where = f"though no single {unit} stands out"
+            sentences.append(f"The {subject} differ{among} ({evidence}), {where}.")
+    least = overall["p_adjusted"].min()
+    code = "networks_differ" if least < level else "networks_unclear" if least < ALPHA else "networks_alike"
+    near = (
+        is_borderline(overall["p"], comparison.permutations, overall["p_adjusted"], one)
+        for one in (level, ALPHA)
+    )
+    if any(marks.any() for marks in near):
+        code += "_borderline"
+        sentences.append(f"This is borderline, and a higher {option('group_permutations')} would settle it.")
+    return Note(code, " ".join(dict.fromkeys(sentences)))
 
 
 def _methods(groups: Groups, has_gaps: bool, cite: Citations) -> str:
@@ -71,9 +100,9 @@ def _methods(groups: Groups, has_gaps: bool, cite: Citations) -> str:
         f"The groups of {groups.column} were compared by reassigning respondents to groups at random "
         f"{groups.comparison.permutations:,} times{among} and refitting each group's network. Two overall "
         "tests came first: the Frobenius similarity of the networks, and the root mean square difference in "
-        "the items' network loadings. Further tests were adjusted for the false discovery rate "
-        f"({cite('benjamini1995')}), and tests of single edges and items by the maximum statistic "
-        f"({cite('westfall1993')})."
+        f"the items' network loadings. They were adjusted together ({cite('holm1979')}). Further tests were "
+        f"adjusted for the false discovery rate ({cite('benjamini1995')}), and tests of single edges and "
+        f"items by the maximum statistic ({cite('westfall1993')})."
     )
     if any(group.ega.repaired for group in groups.by_label.values()):
         text += (
@@ -92,13 +121,13 @@ def _figures(
         for label, group in groups.by_label.items()
     ]
     caption = (
-        "Places and bubbles come from the whole sample. An item's colour is its factor within the group, and "
+        "Places come from the whole sample. An item's colour is its factor within the group, and "
         "edges share one scale. A smaller group gets a sparser network even if nothing else differs."
     )
     names = labels("F", factors.scales, 32)
     draw = partial(draw_group_networks, whole.edges, factors.membership, whole.model, panels, titles=names)
     figures = [FigureView("group_networks", "The network in each group", caption, draw)]
-    if words and len(loadings := tables["group_semantic_loadings"]):
+    if words and len(loadings := tables.get("group_semantic_loadings", pd.DataFrame())):
         by_group = {titles[label]: table for label, table in loadings.groupby("group", sort=False)}
         caption = "On each group's own EGA factors, headed by the whole-sample factor that they match best."
         maps = heat_map(by_group, words.communities, factors.scales)
@@ -120,8 +149,9 @@ def _views(tables: Tables) -> list[TableView]:
     columns = [Column("test", "Test", upper_first), *pair, flag("overall", "Overall")]
     columns += [decimal("statistic", "Observed", 3), decimal("expected", "By chance", 3), P, P_ADJUSTED]
     note = (
-        "Read the overall tests first. The file also has EGAnet's Jensen-Shannon statistic. The others are "
-        "adjusted together. A test that finds no difference does not show that there is none."
+        "Read the two overall tests first. They are adjusted together, and so are the others. The file "
+        "also has EGAnet's Jensen-Shannon statistic. A test that finds no difference does not show that "
+        "there is none."
     )
     views.append(shown("Permutation tests between the groups", "group_tests", tests, columns, note=note))
 

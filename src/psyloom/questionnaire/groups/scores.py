@@ -9,9 +9,11 @@ from psyloom.errors import DataError
 from psyloom.notes import Note
 from psyloom.prose import counted
 from psyloom.psychometrics.sample.screening import FEWEST_ANSWERS
-from psyloom.questionnaire.factors.scales import Factors
+from psyloom.questionnaire.domains.analysis import Domains
+from psyloom.questionnaire.domains.report import score_labels
 from psyloom.questionnaire.options import MOST_GROUPS
-from psyloom.questionnaire.presentation import GROUPS, absent, labels
+from psyloom.questionnaire.presentation import GROUPS, Rank, absent, labels
+from psyloom.questionnaire.scales.scoring import Factors
 from psyloom.readers import Study
 from psyloom.readers.study.study import unused_covariates
 from psyloom.report.comparisons import Compared
@@ -37,14 +39,27 @@ def groups_to_compare(study: Study) -> pd.DataFrame:
     return who.assign(group=who["group"].cat.set_categories(list(kept)))
 
 
-def compare_scores(study: Study, who: pd.DataFrame, factors: Factors, scores: pd.DataFrame) -> Component:
-    names = {f"factor_{number}": name for number, name in labels("F", factors.scales, 32).items()}
+def compare_scores(
+    study: Study,
+    who: pd.DataFrame,
+    factors: Factors,
+    domains: Domains,
+    scores: pd.DataFrame,
+    has_networks: bool,
+) -> tuple[int, Component]:
+    """Also gives the number of kinds of test that the report makes of groups and occasions."""
+    narrow = {f"factor_{number}": name for number, name in labels("F", factors.scales, 32).items()}
+    broad = score_labels(domains.scales, 32).items()  # a domain may be just one factor
+    names = {
+        name: label for name, label in broad if not any(scores[name].equals(scores[one]) for one in narrow)
+    } | narrow
     if not names or not {"group", "occasion"} & set(who):
-        return absent(*unused_covariates(study, "scores to compare by group or occasion"))[1]
+        return 1, absent(*unused_covariates(study, "scores to compare by group or occasion"))[1]
     comparison = compare_measures(scores[list(names)], who, study.covariates)
-    component = Compared(comparison, names, study.columns).component(GROUPS - 1, key="score")
+    compared = Compared(comparison, names, study.columns, other_families=int(has_networks))
+    component = compared.component(GROUPS - 1, key="score", rank=Rank.SCORES)
     if "group" not in who or not (is_small := who["group"].isna() & study.table["group"].notna()).any():
-        return component
+        return compared.families, component
     text = (
         f"{study.columns['group']} has more than {MOST_GROUPS} groups, so only those of at least "
         f"{FEWEST_ANSWERS} people were compared. That leaves out rows of "
@@ -52,4 +67,6 @@ def compare_scores(study: Study, who: pd.DataFrame, factors: Factors, scores: pd
         f"{counted(study.table.loc[is_small, 'group'].nunique(), 'smaller group')} or in none."
     )
     others = (note for note in component.notes if note.code != "no_group")
-    return replace(component, notes=[Note("small_groups_left_out", text, "warning"), *others])
+    return compared.families, replace(
+        component, notes=[Note("small_groups_left_out", text, "warning"), *others]
+    )

@@ -8,11 +8,15 @@ import pandas as pd
 from psyloom.doors import renamed
 from psyloom.psychometrics import EGA, BootstrapEGA, bootstrap_ega, ega
 from psyloom.psychometrics.kernels.ebic import is_compiled
-from psyloom.questionnaire.factors.solutions import Solution
 from psyloom.questionnaire.network.report import describe_network
 from psyloom.questionnaire.options import Options
 from psyloom.questionnaire.presentation import matrix_table
+from psyloom.questionnaire.scales.solutions import Solution
 from psyloom.report.component import Component
+
+FORM = "The {items} items form {factors}"
+
+_ON_ITS_FACTORS = ("unconnected_items", "unassigned_items", "empty_network")
 
 
 def fit_network(responses: pd.DataFrame, options: Options) -> EGA:
@@ -23,17 +27,25 @@ def fit_network(responses: pd.DataFrame, options: Options) -> EGA:
         return ega(responses, correlation=options.correlation, model=options.network, gamma=options.gamma)
 
 
-def ega_solution(fit: EGA) -> Solution:
-    return Solution("ega", "EGA", fit.factors, "The {items} items form {factors}", "the EGA dimensions")
+def ega_solution(fit: EGA, bootstrap: BootstrapEGA | None) -> Solution:
+    return Solution("ega", "EGA", fit.factors, FORM, "the EGA dimensions", bootstrap=bootstrap)
+
+
+def bootstrap_network(fit: EGA, options: Options) -> BootstrapEGA | None:
+    if not options.bootstrap:
+        return None
+    with renamed(draws="bootstrap"):
+        return bootstrap_ega(
+            fit, draws=options.bootstrap, **options.pick("bootstrap_type", "seed", "jobs", "progress")
+        )
 
 
 def analyse_network(fit: EGA, options: Options) -> tuple[BootstrapEGA | None, Component]:
     tables = {"correlations_used": matrix_table(fit.correlations), "edges": fit.edges}
-    bootstrap, notes, summary = None, fit.notes, {"network": _summary(fit)}
-    if options.bootstrap:
-        settings = options.pick("bootstrap_type", "seed", "jobs", "progress")
-        with renamed(draws="bootstrap"):
-            bootstrap = bootstrap_ega(fit, draws=options.bootstrap, **settings)
+    notes, summary = fit.notes, {"network": _summary(fit)}
+    if options.factors != "ega":  # they speak of EGA's own factors
+        notes = tuple(note for note in notes if note.code not in _ON_ITS_FACTORS)
+    if bootstrap := bootstrap_network(fit, options):
         tables["edges"], counts = bootstrap.edges, bootstrap.frequencies
         if bootstrap.is_summarised:
             tables |= {"factor_counts": counts, "item_allocation": bootstrap.allocation.reset_index()}

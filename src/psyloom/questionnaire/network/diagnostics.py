@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from functools import partial
 
-import numpy as np
 import pandas as pd
 
 from psyloom.doors import renamed
@@ -17,12 +16,13 @@ from psyloom.psychometrics import (
     network_loadings,
     redundant_items,
 )
+from psyloom.psychometrics.factor.dependence import local_dependence
 from psyloom.psychometrics.kernels.ebic import select_network
 from psyloom.psychometrics.network.centrality import FEWEST_CASE_DROPS
-from psyloom.questionnaire.factors.scales import Factors
 from psyloom.questionnaire.network.report import describe_diagnostics
 from psyloom.questionnaire.options import Options
 from psyloom.questionnaire.presentation import absent, with_texts
+from psyloom.questionnaire.scales.scoring import Factors
 from psyloom.readers import Survey
 from psyloom.report.component import Component
 
@@ -31,17 +31,18 @@ from psyloom.report.component import Component
 class Diagnostics:
     loadings: pd.DataFrame = field(repr=False)  # item by factor
     redundancy: Redundancy = field(repr=False)
+    dependent_overlap: pd.DataFrame = field(repr=False)  # zero unless a pair correlates beyond its factor
     centrality: pd.DataFrame = field(repr=False)
     stability: CentralityStability | None
     notes: tuple[Note, ...]
 
 
 def analyse_diagnostics(
-    survey: Survey, fit: EGA, factors: Factors, options: Options
+    survey: Survey, fit: EGA, factors: Factors, is_noise: bool, options: Options
 ) -> tuple[Diagnostics | None, Component]:
-    if fit.edges.empty:
+    if fit.edges.empty or (is_noise and factors.scales.empty):  # its edges are chance
         return absent()
-    found = _diagnose(fit, factors, options)
+    found = _diagnose(survey, fit, factors, options)
     tables = {
         "network_loadings": found.loadings.stack().rename("loading").reset_index(),
         "centrality": found.centrality.reset_index(),
@@ -54,14 +55,10 @@ def analyse_diagnostics(
     return found, Component(tables, describe, found.notes)
 
 
-def _diagnose(fit: EGA, factors: Factors, options: Options) -> Diagnostics:
-    membership, notes = factors.membership, []
-    loadings = network_loadings(fit.network, membership)
-    for factor, members in factors.items.groupby("factor"):
-        # Point each column the way that the factor's scores point.
-        keys = np.where(members["reversed"].astype(bool), -1, 1)
-        loadings[factor] *= -1 if loadings.loc[members.index, factor] @ keys < 0 else 1
-    measures = centrality(fit.network, membership)
+def _diagnose(survey: Survey, fit: EGA, factors: Factors, options: Options) -> Diagnostics:
+    membership, reverse, notes = factors.membership, factors.reverse, []
+    loadings = network_loadings(fit.network, membership, reverse=reverse)
+    measures = centrality(fit.network, membership, reverse=reverse)
     if measures["closeness"].isna().all():
         text = "The item network falls into unconnected pieces, so the items' closeness is undefined."
         notes.append(Note("closeness_undefined", text))
@@ -73,13 +70,22 @@ def _diagnose(fit: EGA, factors: Factors, options: Options) -> Diagnostics:
             "Redundant items were looked for in a graphical lasso network, for which their cut-off was set."
         )
         notes.append(Note("redundancy_from_lasso", text))
-    redundancy, stability = redundant_items(lasso), None
+    # Without factors in use, EGA's are the best guess at what the items share.
+    pairs, shared = redundant_items(lasso).pairs, membership if membership.count() else fit.factors
+    tested = local_dependence(pairs, survey.responses, fit.correlations, shared)
+    dependent = pd.DataFrame(False, lasso.index, lasso.columns)
+    for pair in pairs[tested["dependent"]].itertuples():
+        dependent.at[pair.item_a, pair.item_b] = dependent.at[pair.item_b, pair.item_a] = True
+    redundancy, stability = redundant_items(lasso, dependent=dependent), None
+    redundancy.pairs.insert(3, "residual", tested["residual"])
     if options.bootstrap:
         draws, run = max(options.bootstrap, FEWEST_CASE_DROPS), options.pick("seed", "jobs", "progress")
         with renamed(draws="bootstrap"):
-            stability = centrality_stability(fit, membership, draws=draws, **run)
+            stability = centrality_stability(fit, membership, reverse=reverse, draws=draws, **run)
         if stability.failed:
             text = "case-dropping subsamples could not be fitted, and count against stability."
             notes.append(Note("failed_subsamples", f"{stability.failed:,} of {draws:,} {text}", "warning"))
     measures = measures.dropna(axis=1, how="all")
-    return Diagnostics(loadings + 0.0, redundancy, measures, stability, tuple(notes))
+    return Diagnostics(
+        loadings + 0.0, redundancy, redundancy.overlap * dependent, measures, stability, tuple(notes)
+    )

@@ -7,6 +7,7 @@ import pandas as pd
 from psyloom.notes import Note
 from psyloom.prose import coefficient, counted, listed
 from psyloom.psychometrics import EGA, BootstrapEGA, CentralityStability
+from psyloom.psychometrics.factor.dependence import LEAST_RESIDUAL
 from psyloom.psychometrics.kernels.ebic import GRID_SIZE
 from psyloom.psychometrics.network import figures as network_figures
 from psyloom.psychometrics.network.uva import NOTABLE_OVERLAP, REDUNDANT_OVERLAP
@@ -18,13 +19,12 @@ from psyloom.questionnaire.presentation import (
     PAIR,
     SAMPLE,
     WORDED_PAIR,
+    Rank,
 )
 from psyloom.report.columns import decimal, flag, percentage, share
 from psyloom.report.component import Chapter, Tables
 from psyloom.report.document import Column, FigureView, Section, TableView, view
 from psyloom.report.references import Citations
-
-_FEWEST_FOR_REDUNDANCY = 5
 
 
 def describe_network(
@@ -74,7 +74,9 @@ def describe_diagnostics(
     methods = (
         f"Network loadings followed the revised formula ({cite('christensen2025')}). Pairs of items with a "
         f"weighted topological overlap of {coefficient(REDUNDANT_OVERLAP)} or more were flagged as redundant "
-        f"({cite('christensen2023')})."
+        f"({cite('christensen2023')}), if they also had a residual correlation of "
+        f"{coefficient(LEAST_RESIDUAL)} or more, given the other items of their factor, with "
+        "p < .01 after Bonferroni's adjustment for all pairs."
     )
     text = [
         "Centrality is worth interpreting where its CS coefficient is at least .25, and better above .50. "
@@ -90,28 +92,29 @@ def describe_diagnostics(
     figures = _figures(centrality, stability.cs.dropna() if stability else None, membership, tables)
     section = Section("Items in the network", text, figures, _views(tables), folded=True)
     return [
-        Chapter(_about_redundancy(tables["redundant_pairs"], membership), (), [methods], FACTORS + 1),
+        Chapter(_about_redundancy(tables["redundant_pairs"]), (), [methods], FACTORS + 1, Rank.REDUNDANCY),
         Chapter(sections=[section], place=DETAIL + 4),
     ]
 
 
-def _about_redundancy(pairs: pd.DataFrame, membership: pd.Series) -> list[Note]:
-    """In a factor of very few items every pair overlaps much, so those pairs are no finding."""
-    sizes = membership.map(membership.value_counts())
-    pairs = pairs[pairs["redundant"] & (pairs["item_a"].map(sizes).fillna(0) >= _FEWEST_FOR_REDUNDANCY)]
-    if pairs.empty:
+def _about_redundancy(pairs: pd.DataFrame) -> list[Note]:
+    if (pairs := pairs[pairs["redundant"]]).empty:
         return []
-    named = listed((f"{pair.item_a} with {pair.item_b}" for pair in pairs.itertuples()), most=3)
-    text = f"{counted(len(pairs), 'pair')} of items {'is' if len(pairs) == 1 else 'are'} so alike as to be"
-    return [Note("redundant_items", f"{text} redundant: {named}.")]
+    each = (f"{pair.item_a} with {pair.item_b} ({coefficient(pair.residual)})" for pair in pairs.itertuples())
+    text = f"{counted(len(pairs), 'pair')} of items {'is' if len(pairs) == 1 else 'are'} redundant, with a"
+    return [
+        Note(
+            "redundant_items", f"{text} correlation that is left after their factor: {listed(each, most=3)}."
+        )
+    ]
 
 
 def _figures(
     centrality: pd.DataFrame, cs: pd.Series | None, membership: pd.Series, tables: Tables
 ) -> list[FigureView]:
     caption = (
-        "Raw values, ordered by strength and coloured by factor. Expected influence uses the answers as "
-        "given, not reversed."
+        "Raw values, ordered by strength and coloured by factor. Expected influence is that of the items "
+        "after reversing those that are reverse-keyed."
     )
     if len(centrality) > network_figures.MOST_ITEMS_IN_CENTRALITY:
         caption += f" The {network_figures.MOST_ITEMS_IN_CENTRALITY} strongest items are shown."
@@ -137,14 +140,20 @@ def _views(tables: Tables) -> list[TableView]:
         note = "Standardised, by the revised formula. They run smaller than factor loadings."
         views.append(shown("Network loadings", "network_loadings", wide, columns, most=1_000, note=note))
 
-    columns = [*WORDED_PAIR, share("overlap", "Overlap"), flag("redundant", "Redundant")]
+    columns = [
+        *WORDED_PAIR,
+        share("overlap", "Overlap"),
+        share("residual", "Residual r"),
+        flag("redundant", "Redundant"),
+    ]
     columns.append(Column("remove", "To drop"))
     note = (
         f"Weighted topological overlap from {coefficient(NOTABLE_OVERLAP)} up. From "
-        f"{coefficient(REDUNDANT_OVERLAP)}, unique variable analysis calls a pair redundant. In a factor of "
-        f"under {_FEWEST_FOR_REDUNDANCY} items, ordinary pairs reach that too. No item was dropped."
+        f"{coefficient(REDUNDANT_OVERLAP)}, a pair is redundant if it also correlates clearly beyond its "
+        "factor, since high loadings alone give overlap too. That needs two other items in the factor. No "
+        "item was dropped."
     )
-    views.append(view("Redundant items", "redundant_pairs", tables["redundant_pairs"], columns, note=note))
+    views.append(view("Items that overlap", "redundant_pairs", tables["redundant_pairs"], columns, note=note))
 
     digits, measures = {"closeness": 6, "betweenness": 0}, tables["centrality"].columns.drop("item")
     columns = [ITEM, *(decimal(name, name_of(name), digits.get(name, 2)) for name in measures)]
@@ -152,8 +161,8 @@ def _views(tables: Tables) -> list[TableView]:
 
     stability = tables.get("centrality_stability", pd.DataFrame())
     note = (
-        "The largest share of people that can be dropped while 95% of subsamples correlate above .70 with "
-        "the whole sample. The most tried is .75."
+        "The largest share of people that can be dropped while over 95% of subsamples correlate above .70 "
+        "with the whole sample. The most tried is .75."
     )
     columns = [Column("measure", "Measure", name_of), share("cs", "CS")]
     views.append(shown("Stability of centrality", "centrality_stability", stability, columns, note=note))

@@ -13,9 +13,9 @@ from psyloom.doors import renamed
 from psyloom.language.detection import choose_language
 from psyloom.language.pipelines import load_pipeline
 from psyloom.notes import Note
-from psyloom.questionnaire.factors.naming import name_factors, names_to_edit
-from psyloom.questionnaire.factors.solutions import numbered_subscales
 from psyloom.questionnaire.renaming import read_names
+from psyloom.questionnaire.scales.naming import name_factors, names_to_edit
+from psyloom.questionnaire.scales.solutions import numbered_subscales
 from psyloom.questionnaire.wording.item_checks import check_items
 from psyloom.questionnaire.wording.options import Options
 from psyloom.questionnaire.wording.report import report

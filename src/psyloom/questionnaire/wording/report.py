@@ -48,8 +48,10 @@ def _findings(review: WordingReview) -> Iterator[Note]:
             f"{label} ({counted(len(predicted.at[group, 'items']), 'item')})"
             for group, label in labels("G", predicted, 60).items()
         )
-        text = f"The wording predicts {counted(len(predicted), 'group')} of items: {groups}."
-        yield Note("predicted_groups", f"{text} This is a rough guide: only responses can show the factors.")
+        text = "Wording is only a rough guide to the factors, and none to their number."
+        yield Note(
+            "predicted_groups", f"{text} By their meaning, the items fall into these groups: {groups}."
+        )
     if review.misplaced is not None and len(predicted):
         purity = coefficient(review.summary["purity"])
         text = f"Against the intended subscales, these groups have a purity of {purity}. "
@@ -70,7 +72,7 @@ def _findings(review: WordingReview) -> Iterator[Note]:
         )
     else:
         yield Note("no_flagged_items", "No item is double-barrelled, negated or long.")
-    yield about_words(review.words)
+    yield from about_words(review.words)
     if len(review.loadings.table):
         yield about_loadings(review.words, review.loadings, review.scales)
 

@@ -3,13 +3,10 @@
 import gc
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
-from importlib.resources import files
 
 import igraph
 import numpy as np
 import pandas as pd
-from scipy.optimize import linear_sum_assignment
 
 from psyloom.doors import renamed
 from psyloom.errors import ModelUnavailableError
@@ -29,7 +26,9 @@ from psyloom.language.tokens import normalise
 from psyloom.notes import Note
 from psyloom.prose import listed
 from psyloom.questionnaire.options import WordOptions
+from psyloom.questionnaire.presentation import SUGGESTED
 from psyloom.questionnaire.renaming import Renaming, unmerged_groups
+from psyloom.questionnaire.words.concepts import name_topics
 from psyloom.readers import read_lexicon
 
 _WEIGHT_OF_WORDS = 0.35
@@ -89,7 +88,7 @@ def fit_words(texts: pd.Series, renaming: Renaming, options: WordOptions) -> Wor
             f"The wording of {listed(wordless)} has no content word, so it adds nothing to the word network."
         )
         notes.append(Note("no_content_words", text))
-    louvain = word_communities(network, seed=options.seed)
+    louvain = word_communities(network)  # a search for the best, which the seed should not change
     membership, given_names = renaming.apply("community", louvain.membership)
     communities = describe_communities(network, membership).rename(columns={"name": "top_words"})
     communities["stability"] = louvain.table["stability"].loc[unmerged_groups(louvain.membership, membership)]
@@ -110,9 +109,11 @@ def fit_words(texts: pd.Series, renaming: Renaming, options: WordOptions) -> Wor
         sentences = [normalise(text, network.language) for text in wording]
         vectors = pd.DataFrame(encoder.encode(sentences), index=wording.index)
         meanings = _community_vectors(network, communities, vectors, encoder)
-        suggested = suggest_names(meanings, encoder).reindex(communities.index)
+        suggested = name_topics(
+            meanings, network.words["valence"].groupby(membership).mean(), encoder
+        ).reindex(communities.index)
     communities.insert(0, "suggested_name", suggested)
-    communities.insert(0, "name", given_names.reindex(communities.index).fillna(suggested))
+    communities.insert(0, "name", given_names.reindex(communities.index).fillna(suggested + SUGGESTED))
     return Words(
         network=network,
         louvain=louvain,
@@ -141,26 +142,3 @@ def _community_vectors(
             bare = encoder.encode([", ".join(own[:20])])[0]
             rows[community] = context / np.linalg.norm(context) + _WEIGHT_OF_WORDS * bare
     return pd.DataFrame.from_dict(rows, orient="index")
-
-
-def suggest_names(vectors: pd.DataFrame, encoder: Encoder) -> pd.Series:
-    """For each row of `vectors` a different concept of data/concepts.txt, or none where nothing fits."""
-    suggested = pd.Series(None, index=vectors.index, dtype="str")
-    if vectors.empty:
-        return suggested
-    names, concepts = _concepts(encoder)
-    similarity = vectors.to_numpy() @ concepts.T / np.linalg.norm(vectors, axis=1, keepdims=True)
-    limits = encoder.thresholds
-    enough = np.maximum(limits.names_a_concept, similarity.max(axis=1, keepdims=True) - limits.nearly_as_good)
-    rows, matches = linear_sum_assignment(np.where(similarity >= enough, similarity, 0), maximize=True)
-    for row, concept in zip(rows, matches, strict=True):
-        if similarity[row, concept] >= enough[row, 0]:
-            suggested.iloc[row] = names[concept]
-    return suggested
-
-
-@lru_cache(maxsize=2)
-def _concepts(encoder: Encoder) -> tuple[list[str], np.ndarray]:
-    lines = files("psyloom.questionnaire").joinpath("data/concepts.txt").read_text("utf-8").splitlines()
-    entries = [line for line in lines if line and not line.startswith("#")]
-    return [entry.partition(":")[0] for entry in entries], encoder.encode(entries)

@@ -94,7 +94,12 @@ def heat_map(panels: Mapping[str, pd.DataFrame], communities: pd.DataFrame, scal
     """`draw_loadings` with the names of a whole analysis. A name is never shown without its words."""
     details = communities["top_words"].where(communities["name"].notna(), "")
     rows = {number: (label, details[number]) for number, label in labels("C", communities, 34).items()}
-    return partial(draw_loadings, panels, rows, labels("F", scales))
+    return partial(
+        draw_loadings,
+        panels,
+        rows,
+        labels("F", scales, 40 if len(scales) <= _MOST_WITH_LEVEL_HEADINGS else 26),
+    )
 
 
 @print_style()
@@ -109,12 +114,12 @@ def draw_loadings(
     factors = sorted(everything["factor"].unique())
     headings = [factor_labels.get(factor, f"F{factor} (new)") for factor in factors]
     if is_level := len(factors) <= _MOST_WITH_LEVEL_HEADINGS:
-        wrap = partial(textwrap.fill, width=13, max_lines=4, placeholder="…", break_long_words=False)
+        wrap = partial(textwrap.fill, width=13, max_lines=6, placeholder="…", break_long_words=False)
         headings = [wrap(text) for text in headings]
         column = max(64.0, *(text_width(text, 8) + 8 for text in headings))
         top = 10.0 + 10 * max(text.count("\n") + 1 for text in headings)
     else:
-        headings = [shortened(text, 26) for text in headings]
+        headings = [shortened(text, 48) for text in headings]
         column, top = 31.0, 10 + max(text_width(text, 8) for text in headings)
     top += 16 if len(panels) > 1 else 0
     names = [(label, shortened(words, 44)) for label, words in rows.values()]

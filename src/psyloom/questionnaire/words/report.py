@@ -7,7 +7,7 @@ import pandas as pd
 from psyloom.doors import option
 from psyloom.language.encoders.registry import Card
 from psyloom.notes import Note
-from psyloom.prose import coefficient, percent
+from psyloom.prose import coefficient, counted, percent
 from psyloom.psychometrics.network.uva import NOTABLE_OVERLAP
 from psyloom.questionnaire.presentation import (
     DETAIL,
@@ -16,6 +16,7 @@ from psyloom.questionnaire.presentation import (
     TEXT,
     WORDED_PAIR,
     WORDS,
+    Rank,
     labels,
     numbered,
     upper_first,
@@ -36,14 +37,14 @@ _COMMUNITY = numbered("community", "Community", "C")
 def describe_words(
     words: Words, loadings: SemanticLoadings, scales: pd.DataFrame, tables: Tables, cite: Citations
 ) -> list[Chapter]:
-    found = [about_words(words), about_loadings(words, loadings, scales)]
+    found = [*about_words(words), about_loadings(words, loadings, scales)]
     sections = word_sections(words, loadings, scales, tables)
-    return [Chapter(found, sections, [word_methods(words, loadings, cite)], WORDS)]
+    return [Chapter(found, sections, [word_methods(words, loadings, cite)], WORDS, Rank.SEMANTIC_LOADINGS)]
 
 
 def describe_no_wording(tables: Tables, cite: Citations) -> list[Chapter]:
     text = "The items have no wording, so there are no semantic loadings. The notes say how to add it."
-    return [Chapter([Note("no_wording", text)], place=WORDS)]
+    return [Chapter([Note("no_wording", text)], rank=Rank.SEMANTIC_LOADINGS)]
 
 
 def describe_overlap(overlap: WordingOverlap, card: Card, tables: Tables, cite: Citations) -> list[Chapter]:
@@ -61,8 +62,8 @@ def describe_overlap(overlap: WordingOverlap, card: Card, tables: Tables, cite: 
     columns += [share("similarity", "Cosine"), share("correlation", "r")]
     note = (
         f"Alike in wording: a cosine of {coefficient(overlap.thresholds.alike)} or more. Alike in "
-        f"responses: a topological overlap of {coefficient(NOTABLE_OVERLAP)} or more in the network. Pairs "
-        "alike in both are the first to consider for removal."
+        f"responses: a topological overlap of {coefficient(NOTABLE_OVERLAP)} or more in the network, and a "
+        "correlation beyond their factor. Pairs alike in both are the first to consider for removal."
     )
     views = [
         view("Pairs that are alike", "wording_alike", tables["wording_alike"], columns, note=note),
@@ -76,7 +77,7 @@ def describe_overlap(overlap: WordingOverlap, card: Card, tables: Tables, cite: 
         title, text, [FigureView("wording_overlap", title, caption, overlap.plot)], views, folded=True
     )
     return [
-        Chapter(about_overlap(overlap), methods=[methods], place=WORDS + 1),
+        Chapter(about_overlap(overlap), methods=[methods], place=WORDS + 1, rank=Rank.WORDING_OVERLAP),
         Chapter(sections=[section], place=DETAIL + 2),
     ]
 
@@ -103,10 +104,12 @@ def _about_louvain(words: Words) -> list[str]:
     if words.communities.empty:
         return []
     louvain = words.louvain
-    suggested = "Names are a language model's suggestions unless you gave them, so judge them by the words "
+    suggested = "Names that are marked as suggested are a language model's, so judge them by the words "
     suggested = f"{suggested}beside them. " if words.encoder else ""
     return [
-        f"The communities are the best of {louvain.runs:,} Louvain runs (modularity "
+        f"The {words.network.language.name} wording makes a network of {len(words.network.words)} words in "
+        f"{counted(len(words.communities), 'community', 'communities')}. "
+        f"They are the best of {louvain.runs:,} Louvain runs (modularity "
         f"{coefficient(louvain.modularity)}). On average a run agrees with them at "
         f"{coefficient(louvain.agreement)} (adjusted Rand index), and {percent(louvain.share_best)} of the "
         "runs found exactly these.",

@@ -12,4 +12,5 @@ class Entry:
     subscale: str | None = None
     reverse: bool | None = None  # None leaves it to the data
     line: int = 0
+    domain: str | None = None  # the broader scale that its subscale belongs to
     twice_labelled: tuple[float, ...] = ()  # codes that were given two different labels

@@ -197,16 +197,33 @@ def _from_frame(frame: pd.DataFrame, source: str) -> ItemFile:
         ]
         return ItemFile(tuple(entries), source, is_exact=False)
 
-    subscales, notes = _subscales(names, cells(_find(frame, _SUBSCALE_HEADERS)), source)
+    subscale_at, domain_at = _levels(frame)
+    subscales, notes = _subscales(names, cells(subscale_at), source)
+    domains, _ = _subscales(names, cells(domain_at), source)
     keys = _reverse_keys(names, cells(_find(frame, _REVERSE_HEADERS)), source)
     coding = cells(_find(frame, _VALUES_HEADERS)), cells(_find(frame, _MISSING_HEADERS))
-    rows_with_content = zip(names, texts, subscales, keys, *coding, strict=True)
+    rows_with_content = zip(names, texts, subscales, domains, keys, *coding, strict=True)
     entries = [
-        replace(entry_in_cells(name, text, values, missing), subscale=subscale, reverse=key)
-        for name, text, subscale, key, values, missing in rows_with_content
+        replace(entry_in_cells(name, text, values, missing), subscale=subscale, domain=domain, reverse=key)
+        for name, text, subscale, domain, key, values, missing in rows_with_content
         if name or text
     ]
     return ItemFile(tuple(entries), source, is_exact=True, notes=notes)
+
+
+def _levels(frame: pd.DataFrame) -> tuple[int | None, int | None]:
+    """The columns of the subscales and of the domains. Whatever their headers, the one nests in the other."""
+    first = _find(frame, _SUBSCALE_HEADERS)
+    second = _find(frame, _SUBSCALE_HEADERS, besides=first)
+    if first is None or second is None:
+        return first, None
+    labels = frame.iloc[:, [first, second]].set_axis([first, second], axis=1).astype(object)
+    labels = labels.map(lambda cell: None if pd.isna(cell) else _spelling_key(str(cell)) or None)
+    for narrow, broad in ((first, second), (second, first)):
+        is_nested = labels.groupby(narrow)[broad].nunique().le(1).all()
+        if is_nested and 0 < labels[broad].nunique() < labels[narrow].nunique():
+            return narrow, broad
+    return first, None
 
 
 def _redcap_entry(name: str, text: str, choices: str) -> Entry:

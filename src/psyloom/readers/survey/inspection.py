@@ -165,6 +165,8 @@ def inspect_survey(
     table = survey.items[["text", "subscale", "reverse", "lowest", "highest"]].assign(
         answers=survey.responses.count()
     )
+    if survey.items["domain"].notna().any():
+        table["domain"] = survey.items["domain"]
     table["reverse"] = table["reverse"].map({True: "yes", False: "no"})
     return Inspection(
         source,

@@ -18,6 +18,7 @@ from psyloom.readers.scales import split_number
 from psyloom.readers.survey.answers import Answers, sample_of
 from psyloom.readers.survey.blocks import Names, span
 from psyloom.readers.survey.codes import MOST_CATEGORIES, core, is_rating, pooled
+from psyloom.readers.survey.direction import is_descending
 from psyloom.readers.survey.evidence import CLEAR, LIKELY, Matrix, margins, relatedness
 
 
@@ -218,14 +219,11 @@ def _doubt_note(coding: Coding, reading: Reading, names: Names) -> Note:
 
 
 def _descending_note(coding: Coding, names: Names) -> list[Note]:
-    levels = rank_labels(tuple(coding.labels.values())).levels
-    codes = [code for code in sorted(coding.labels) if coding.labels[code] in levels]
-    steps = np.diff([levels[coding.labels[code]] for code in codes])
-    if len(codes) < len(coding.labels) or steps.max() >= 0:
+    if not is_descending(codes := coding.labels):
         return []
-    low, high = (f"{code:g} = {shortened(coding.labels[code], 40)}" for code in (codes[0], codes[-1]))
+    low, high = (f"{code:g} = {shortened(coding.labels[code], 40)}" for code in (min(codes), max(codes)))
     text = (
-        f"In {span(coding.columns, names)}, {low} and {high}. The codes were kept, so a high score means "
+        f"In {span(coding.columns, names)}, {low} and {high}. The codes were kept, so a high code means "
         "less of what the item says."
     )
     return [Note("descending_codes", text)]

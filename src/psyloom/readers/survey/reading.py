@@ -24,9 +24,10 @@ from psyloom.readers.survey.answers import (
 )
 from psyloom.readers.survey.choosing import choose_items
 from psyloom.readers.survey.contents import Contents, wording_of
+from psyloom.readers.survey.direction import is_descending, worded_steps
 from psyloom.readers.survey.given import Given
 from psyloom.readers.survey.recoding import changed_cells, recode
-from psyloom.readers.survey.respondents import one_row_each, straight_line_note, study_of
+from psyloom.readers.survey.respondents import one_row_each, study_of
 from psyloom.readers.survey.survey import Survey, stamped
 from psyloom.readers.tables.files import FilePath
 
@@ -143,12 +144,13 @@ def build_survey(given: Given, privacy: Privacy = DEFAULT_PRIVACY) -> Survey:
     )
     responses = every_row if is_first.all() else every_row[is_first]
     who = study.table[is_first].set_axis(responses.index)
-    notes += [*about_rows, *straight_line_note(responses), *_repeated_wording_note(names, texts)]
+    notes += [*about_rows, *_repeated_wording_note(names, texts)]
 
     masked = {"missing": [_shown(code, privacy) for code in given.missing], "where": study.masked["where"]}
     survey = Survey(
         responses=responses,
         every_row=every_row,
+        is_fitted=is_first,
         study=study,
         items=_item_table(contents, names, texts, ends),
         excluded=exclusions_table(choice.left_out | reserved),
@@ -192,12 +194,22 @@ def _item_table(
             "column": [column.name for column in names],
             "text": pd.array([text or None for text in texts], dtype="str"),
             "subscale": pd.array([entry and entry.subscale for entry in entries], dtype="str"),
+            "domain": pd.array([entry and entry.domain for entry in entries], dtype="str"),
             "reverse": pd.array([entry and entry.reverse for entry in entries], dtype="boolean"),
             "lowest": [ends[column][0] for column in names],
             "highest": [ends[column][1] for column in names],
+            "lowest_label": _end_labels(names, ends, 0),
+            "highest_label": _end_labels(names, ends, 1),
+            "descending": pd.array([is_descending(column.meanings) for column in names], dtype="boolean"),
         },
         index=pd.Index(list(names.values()), name="item"),
     )
+
+
+def _end_labels(
+    names: Mapping[Answers, str], ends: Mapping[Answers, tuple[float, float]], end: int
+) -> pd.api.extensions.ExtensionArray:
+    return pd.array([worded_steps(column.meanings).get(ends[column][end]) for column in names], dtype="str")
 
 
 def exclusions_table(reasons: Mapping[Answers, str]) -> pd.DataFrame:

@@ -1,16 +1,15 @@
-"""Who answered: the study behind a survey, the row that stands for each person, and straight-lining."""
+"""Who answered: the study behind a survey, and the row that stands for each person."""
 
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from psyloom.doors import option
 from psyloom.errors import DataError, SettingError
 from psyloom.notes import Note
 from psyloom.privacy import Privacy
-from psyloom.prose import counted, listed, percent, shortened
+from psyloom.prose import counted, listed, shortened
 from psyloom.readers.degrees import rank_labels
 from psyloom.readers.study.design import Content, Design
 from psyloom.readers.study.names import Hint, hint_of
@@ -21,7 +20,6 @@ from psyloom.readers.survey.choosing import choose_items
 from psyloom.readers.survey.contents import Contents
 from psyloom.readers.tables.records import Records
 
-_FEWEST_FOR_STRAIGHT_LINE = 5
 _MOST_ITEMS_COMPARED = 60
 
 
@@ -84,15 +82,3 @@ def one_row_each(study: Study, is_thin: np.ndarray, occasion: str | None) -> tup
     if occasion is None and "occasion" in who:
         text += f" {option('structure_occasion')} chooses another occasion."
     return study.table.index.isin(firsts.index), [Note("one_row_each", text)]
-
-
-def straight_line_note(responses: pd.DataFrame) -> list[Note]:
-    if not (values := responses.to_numpy()).size:
-        return []
-    same = np.fmin.reduce(values, axis=1) == np.fmax.reduce(values, axis=1)
-    count = int((same & ((~np.isnan(values)).sum(axis=1) >= _FEWEST_FOR_STRAIGHT_LINE)).sum())
-    if not count:
-        return []
-    share = percent(count / len(values))
-    text = f"{counted(count, 'respondent')} ({share}) gave the same answer to every item. They were kept."
-    return [Note("straight_lining", text, "warning")]

@@ -1,10 +1,11 @@
 """A survey as it was read."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from psyloom.notes import Note
@@ -22,10 +23,13 @@ class Survey:
         file.
     every_row
         The same with all of each person's rows.
+    is_fitted
+        Which of `every_row` are in `responses`.
     study
         Whose each of `every_row` is, on which occasion and in which group.
     items
-        For each item: its column, text, subscale, reverse key, and lowest and highest answer.
+        For each item: its column, text, subscale, domain, and reverse key, and its lowest and highest answer
+        with their labels. `descending` is True for codes such as 1 = yes and 2 = no, and missing if unknown.
     excluded
         For each column that was left out: its name, its position and the reason.
     recoded
@@ -51,12 +55,13 @@ class Survey:
     >>> from psyloom.readers import read_survey
     >>> responses, items = simulate(100)
     >>> survey = read_survey(responses, items)
-    >>> list(survey.items.columns)
-    ['column', 'text', 'subscale', 'reverse', 'lowest', 'highest']
+    >>> list(survey.items.columns[:7])
+    ['column', 'text', 'subscale', 'domain', 'reverse', 'lowest', 'highest']
     """
 
     responses: pd.DataFrame = field(repr=False)
     every_row: pd.DataFrame = field(repr=False)
+    is_fitted: np.ndarray = field(repr=False)
     study: Study = field(repr=False)
     items: pd.DataFrame = field(repr=False)
     excluded: pd.DataFrame = field(repr=False)
@@ -76,6 +81,21 @@ class Survey:
         """By keyword, the files that give this survey again. Empty if they have changed, or it had others."""
         files = {name: path for name, (path, _) in self._files.items()}
         return files if stamped(files) == self._files else {}
+
+    def without(self, is_dropped: np.ndarray, reason: str) -> "Survey":
+        """Set aside the rows of `every_row` that a mask marks."""
+        if not is_dropped.any():
+            return self
+        kept = ~is_dropped[self.is_fitted]
+        return replace(
+            self,
+            responses=self.responses[kept],
+            every_row=self.every_row[~is_dropped],
+            is_fitted=self.is_fitted[~is_dropped],
+            study=self.study.without(is_dropped, reason),
+            ids=self.ids[kept],
+            groups=None if self.groups is None else self.groups[kept],
+        )
 
     @property
     def n_missing(self) -> int:

@@ -22,7 +22,7 @@ def draw_matrix(matrix: pd.DataFrame, groups: pd.Series, quantity: str, ax: Axes
     codes, names = pd.factorize(groups)
     order = np.argsort(np.where(codes < 0, len(names), codes), kind="stable")
     items, count = [shortened(str(item), 20) for item in matrix.index[order]], len(matrix)
-    titles = [shortened(name, 26) for name in names]
+    titles = [shortened(name, 48) for name in names]
     right = max((text_width(title, 8) for title in titles), default=0) + 14
     side = min(PAGE_WIDTH - right - 40, 24.0 * count)
     size = min(7.5, side / count * 0.86)

@@ -1,4 +1,4 @@
-"""Draw a network whose nodes are labels, gathered in titled bubbles."""
+"""Draw a network whose nodes are labels, gathered in titled bubbles or placed by their edges."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -12,6 +12,7 @@ from matplotlib.patches import Circle
 
 from psyloom.report.plot.bubbles import Layout, bubble_layout
 from psyloom.report.plot.canvas import Canvas
+from psyloom.report.plot.springs import spring_layout
 from psyloom.report.plot.style import INK, text_width, tint
 
 _TITLE_SIZE = 8.0
@@ -27,14 +28,26 @@ def lay_out(
     nodes: pd.DataFrame, edges: pd.DataFrame, groups: Mapping[int, Group], spacing: tuple[float, float]
 ) -> Layout:
     """`nodes` has label, size and group. `edges` has a, b (from the nodes' index) and weight."""
-    labels = zip(nodes["label"], nodes["size"], strict=True)
-    boxes = np.array([(max(text_width(label, size), size), size) for label, size in labels])
     titles = {
         group: text_width(groups[group].title, _TITLE_SIZE, bold=True)
         for group in sorted(set(nodes["group"]))
     }
     weights = edges["weight"].abs().to_numpy(dtype=float)
-    return bubble_layout(boxes + spacing, list(nodes["group"]), _ends(nodes, edges), weights, titles)
+    return bubble_layout(_boxes(nodes) + spacing, list(nodes["group"]), _ends(nodes, edges), weights, titles)
+
+
+def lay_out_by_edges(
+    nodes: pd.DataFrame, edges: pd.DataFrame, spacing: tuple[float, float], widest: float
+) -> Layout:
+    """As `lay_out`, with no bubbles. The nodes' groups have no say."""
+    return spring_layout(
+        _boxes(nodes) + spacing, _ends(nodes, edges), edges["weight"].abs().to_numpy(dtype=float), widest
+    )
+
+
+def _boxes(nodes: pd.DataFrame) -> np.ndarray:
+    labels = zip(nodes["label"], nodes["size"], strict=True)
+    return np.array([(max(text_width(label, size), size), size) for label, size in labels])
 
 
 def draw_network(

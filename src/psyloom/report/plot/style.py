@@ -18,6 +18,7 @@ POSITIVE, NEGATIVE, MIXED, GREEN = "#0072B2", "#C8500A", "#B5579A", "#009E73"
 INK, MUTED, FAINT = "#1d2329", "#5d6873", "#c9cfd5"
 _GROUP_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#6B4C9A", "#D55E00", "#8C7A1E", "#56B4E9")
 
+DISTINCT_COLOURS = len(_GROUP_COLOURS)
 _FONT = "DejaVu Sans"  # ships with matplotlib, so layouts are the same on every machine
 _STYLE = {
     "font.family": "sans-serif",

@@ -7,7 +7,7 @@ import pandas as pd
 
 from psyloom.doors import option
 from psyloom.errors import DataError
-from psyloom.psychometrics import tefi
+from psyloom.psychometrics import BootstrapEGA, tefi
 from psyloom.questionnaire.options import Options
 from psyloom.questionnaire.renaming import Renaming
 from psyloom.readers import Survey
@@ -25,6 +25,7 @@ class Solution:
     methods: str  # follows "Further analyses used"
     is_estimated: bool = True
     stability: pd.Series | None = field(default=None, repr=False)  # by item
+    bootstrap: BootstrapEGA | None = field(default=None, repr=False)  # of these very factors
     orientation: pd.Series | None = field(default=None, repr=False)  # by item, True for reversed
 
 
@@ -62,9 +63,12 @@ def declared_solution(survey: Survey, options: Options) -> Solution | None:
     return None
 
 
-def choose_solution(offered: Iterable[Solution | None], renaming: Renaming, options: Options) -> Choice:
+def choose_solution(
+    offered: Iterable[Solution | None], supported: Solution, renaming: Renaming, options: Options
+) -> Choice:
     solutions = {solution.key: solution for solution in offered if solution}
-    used = chosen = solutions[options.factors]
+    key = supported.key if options.factors == "auto" else options.factors
+    used = chosen = solutions.setdefault(key, supported)
     membership, given_names = renaming.apply("factor", chosen.factors)
     if membership.nunique() < chosen.factors.nunique():
         used = solutions["merged"] = replace(chosen, key="merged", name="As merged", factors=membership)

@@ -1,0 +1,79 @@
+"""Local dependence: whether two items correlate beyond what their factor explains."""
+
+import math
+
+import numpy as np
+import pandas as pd
+from scipy.stats import norm
+
+from psyloom.arrays import Floats
+
+LEAST_RESIDUAL = 0.2
+
+_LEVEL = 0.01
+_FEWEST_OTHERS = 2
+_HIGHEST_COMMUNALITY = 0.98
+
+
+def local_dependence(
+    pairs: pd.DataFrame, responses: pd.DataFrame, correlations: pd.DataFrame, factors: pd.Series
+) -> pd.DataFrame:
+    """For each of `pairs`, its `residual` correlation, and whether that is large and clear: `dependent`.
+
+    What the factor explains is judged from its other items, since a model of all would bend to fit the pair.
+    So the residual is empty where there are not two others. Items in no factor count as one group.
+    """
+    groups, lines = factors.fillna(0), []
+    level = _LEVEL / math.comb(len(factors), 2)  # the pairs were picked from all for their overlap
+    for pair in pairs[["item_a", "item_b"]].to_numpy().tolist():
+        others = [
+            own.drop(pair, errors="ignore")
+            for own in (groups.index[groups == one] for one in groups[pair].unique())
+        ]
+        others = [own for own in others if len(own) >= _FEWEST_OTHERS]
+        if not others:
+            lines.append((np.nan, False))
+            continue
+        order = [*pair, *(item for own in others for item in own)]
+        sizes, matrix = [len(own) for own in others], correlations.loc[order, order].to_numpy()
+        residual, _ = _residual(matrix, sizes)
+        z = _z(responses[order], sizes) * np.sign(matrix[0, 1])
+        lines.append((residual, residual * np.sign(matrix[0, 1]) >= LEAST_RESIDUAL and norm.sf(z) < level))
+    return pd.DataFrame(lines, pairs.index, ["residual", "dependent"]).astype(
+        {"residual": float, "dependent": bool}
+    )
+
+
+def _residual(matrix: Floats, sizes: list[int]) -> tuple[float, Floats]:
+    """The pair comes first. Also gives its regression on the factors, as weights of the other items."""
+    others, ends = matrix[2:, 2:], np.cumsum(sizes)
+    weights, common = np.zeros((len(others), len(sizes))), others.copy()
+    for factor, own in enumerate(map(slice, ends - sizes, ends)):
+        signs = np.sign(np.linalg.eigh(others[own, own])[1][:, -1])
+        weights[own, factor] = signs / len(signs)
+        np.fill_diagonal(common[own, own], _communalities(others[own, own] * np.outer(signs, signs)))
+    with_factors = matrix[:2, 2:] @ weights
+    slopes = with_factors @ np.linalg.pinv(weights.T @ common @ weights)
+    implied = slopes @ with_factors.T
+    unique = 1 - implied.diagonal().clip(0, _HIGHEST_COMMUNALITY)
+    return float(np.clip((matrix[0, 1] - implied[0, 1]) / np.sqrt(unique.prod()), -1, 1)), slopes @ weights.T
+
+
+def _communalities(block: Floats) -> Floats:
+    """Spearman's, from the triads. Two items are taken to load alike."""
+    off = block - np.eye(len(block))
+    if len(block) == 2:
+        return np.abs(off).sum(axis=0)
+    sums = off.sum(axis=0)
+    rest = np.maximum(off.sum() - 2 * sums, 1e-9)
+    return ((sums**2 - (off**2).sum(axis=0)) / rest).clip(0, _HIGHEST_COMMUNALITY)
+
+
+def _z(answers: pd.DataFrame, sizes: list[int]) -> float:
+    """Of the residual of the Pearson correlations, with a standard error that allows for floors."""
+    standard = (answers - answers.mean()) / answers.std()
+    matrix = answers.corr().to_numpy()
+    _, weights = _residual(matrix, sizes)
+    left = standard.iloc[:, :2].to_numpy() - standard.iloc[:, 2:].fillna(0).to_numpy() @ weights.T
+    left = left[~np.isnan(left).any(axis=1)]
+    return float((matrix[0, 1] - weights[0] @ matrix[2:, 1]) * np.sqrt(len(left)) / left.prod(axis=1).std())

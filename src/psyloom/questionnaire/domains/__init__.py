@@ -1,0 +1,1 @@
+"""The level above the factors: broad domains, or one total."""
