@@ -17,7 +17,7 @@ def said():
 
 @pytest.fixture(scope="session")
 def fluency_result(said, space):
-    return analyse(said, group="group", covariates="age", vectors=space, permutations=299)
+    return analyse(said, group="group", covariates="age", vectors=space)
 
 
 @pytest.fixture

@@ -48,6 +48,87 @@ def test_spaces_split_lists_but_not_names():
     assert cleaned(["dog cat fish guinea pig sea lion koala bear and girafe"]) == wanted
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "zebra mussel",
+        "leopard tortoise",
+        "wolf eel",
+        "giant elephant shrew",
+        "bull elephant seal",
+        "spotted eagle ray",
+    ],
+)
+def test_one_name_stays_one_response(name):
+    assert cleaned([name]) == [name]
+    alone = pd.DataFrame({"row": [0, 1, 1, 2, 2], "entry": [name, "cat", "dog", "cow", "hen"]})
+    assert clean_lists(alone, load_category()).words["word"][0] == name
+
+
+def test_no_two_animals_in_one_entry_are_split_without_a_sign():
+    usual = sorted(word for key, word in load_category().members.items() if key in load_category().core)
+    singles = [word for word in usual if word.isalpha()]
+    entries = [
+        f"{first} {second}" for first, second in zip(singles, singles[101:] + singles[:101], strict=True)
+    ]
+    assert len(cleaned(entries)) == len(entries) > 400
+    assert cleaned(["cats dogs", "hen and duck", "lion tiger bear"]) == [
+        "cat",
+        "dog",
+        "hen",
+        "duck",
+        "lion",
+        "tiger",
+        "bear",
+    ]
+
+
+def test_a_name_with_its_class_is_that_name():
+    entries = ["beagle dog", "labradoor dog", "king cobra snake", "dog (poodle)", "kiwi (bird)"]
+    assert cleaned(entries) == ["beagle", "labrador", "king cobra", "poodle", "kiwi"]
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        "vole, field mouse",
+        "dolphin, mahimahi, dolphin fish",
+        "peacock, peacock butterfly",
+        "maltese, maltese cat",
+        "daddy longlegs, crane fly",
+        "buzzard, turkey vulture",
+        "jellyfish, portuguese man-of-war",
+        "opossum, possum",
+        "blowfish, blobfish, glowfish",
+        "bear, bear (polar), bear (black)",
+        "bison, bichon",
+        "tabby, yabby",
+        "blue jay, blueray, rodent, redant",
+    ],
+)
+def test_different_animals_stay_different(entries):
+    assert len(set(cleaned(entries.split(", ")))) == entries.count(",") + 1
+
+
+def test_a_word_in_use_is_no_slip_for_a_member_that_nobody_wrote():
+    assert cleaned(["caique"]) == ["*caique"]
+
+
+def test_a_name_of_several_birds_is_no_synonym_of_one():
+    assert len(set(cleaned(["buzzard", "turkey vulture"], load_category("birds")))) == 2
+
+
+def test_names_survive_in_a_list_that_only_spaces_part():
+    names = ["dog", "spider monkey", "snow fox", "kangaroo rat", "giant elephant shrew", "kangaroo", "bear"]
+    assert cleaned([" ".join([*names, "polor bear"])]) == [*names, "polar bear"]
+
+
+@pytest.mark.parametrize(("others", "size"), [(["whale", "shark"], 4), (["whale shark", "ant"], 3)])
+def test_the_file_says_whether_two_words_are_one_name(others, size):
+    entries = pd.DataFrame({"row": [0, 1, 1], "entry": ["dog whale shark cat", *others]})
+    assert (clean_lists(entries, load_category()).words["row"] == 0).sum() == size
+
+
 def test_a_real_word_is_never_corrected():
     """Every dictionary word that is one letter away from a usual animal."""
     animals = load_category()
@@ -122,7 +203,7 @@ def test_built_in_lists_hang_together():
     for category in [*map(load_category, category_names()), load_category("animals", "it")]:
         assert len(category.core) > 40
         assert category.core <= set(category.members)
-        assert set(category.second_names.values()) <= category.core
+        assert set(category.second_names.values()) <= set(category.members) - set(category.second_names)
 
 
 def test_the_users_list_decides():

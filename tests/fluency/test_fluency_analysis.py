@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -20,16 +21,23 @@ def welch(result, measure, other, adjusted_for=""):
 
 
 def test_word_count_explains_one_planted_difference_and_not_the_other(fluency_result):
-    assert welch(fluency_result, "distance", "brief")["p_adjusted"] < 0.001
+    assert welch(fluency_result, "n_words", "brief")["p_adjusted"] < 0.001
+    assert welch(fluency_result, "distance", "brief")["p_adjusted"] < 0.05
     assert abs(welch(fluency_result, "distance", "brief", "n_words")["effect"]) < 0.2
-    assert welch(fluency_result, "farness", "scattered", "n_words, age")["p_adjusted"] < 0.001
-    findings = {finding.split(",")[0]: finding for finding in fluency_result.findings}
-    assert "Given word count, none of these differences survives" in findings["brief against control"]
-    assert "Given word count, control is still" in findings["control against scattered"]
+    assert welch(fluency_result, "farness", "scattered", "n_words, age")["p_adjusted"] < 0.01
+    findings = {
+        re.sub(r" \(.*?\)", "", finding).split(".")[0]: finding for finding in fluency_result.findings
+    }
+    assert "Given word count, no measure differs significantly" in findings["brief against control"]
+    assert "Given word count, control is " in findings["control against scattered"]
     moves = fluency_result.tables["permutation_tests"].query(
-        "test == 'transitions' and adjusted_for == 'n_words'"
+        "test == 'transitions' and adjusted_for == 'n_words' and (group_a == 'control' or group_b == "
+        "'control')"
     )
-    assert (moves["p_adjusted"] < 0.05).tolist() == [False, True, True]
+    assert (moves["p_adjusted"] < 0.05).tolist() == [False, True]
+    (structures,) = (finding for finding in fluency_result.findings if finding.code == "structures_differ")
+    assert "control and scattered differ in their moves" in structures
+    assert "brief and control" not in structures
 
 
 def test_the_folder_holds_the_contract(fluency_result, tmp_path):
@@ -74,7 +82,7 @@ def test_neither_jobs_nor_the_order_of_people_matters(said, space):
         analyse(data, group="group", vectors=space, permutations=19, jobs=jobs)
         for data, jobs in ((few, 1), (backwards, 2))
     )
-    assert any("`permutations=` to 160" in note for note in a.notes)
+    assert any("`permutations=` to 320" in note for note in a.notes)
     for name in ("comparisons", "permutation_tests", "trees", "transitions", "map"):
         assert_frame_equal(a.tables[name], b.tables[name])
 
@@ -155,7 +163,7 @@ def test_the_command(said, tmp_path):
 def test_a_test_that_could_not_be_made_is_no_absent_difference(said, space):
     confounded = said.assign(site="site " + said["group"])
     result = analyse(confounded, group="group", covariates="site", vectors=space, permutations=9)
-    findings = " ".join(result.findings)
+    findings = " ".join(result.document.all_findings)
     assert "Given word count and site, the groups could not be compared" in findings
     assert "9 permutations are too few" in findings
     assert "no trees or chains differ" not in findings

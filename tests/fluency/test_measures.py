@@ -56,7 +56,7 @@ def test_paths_equal_their_definitions(metric, words):
 
 @pytest.fixture(scope="module")
 def clusters():
-    return fluency.find_clusters([WORDS], VECTORS)
+    return fluency.find_clusters([WORDS], VECTORS, clusterings=1)
 
 
 def test_the_elbow_finds_planted_regions(clusters):

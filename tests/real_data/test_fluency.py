@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ from pandas.testing import assert_frame_equal
 
 from psyloom import fluency
 from psyloom.fluency.cleaning.categories import key_of
+from psyloom.language.vectors import load_word_vectors
 from psyloom.report.records import write_table
 
 SCORES = ["perseverations", "intrusions"] + [
@@ -107,5 +109,33 @@ def test_lundin_distance_is_word_count(folder):
     )
     assert tests["adjusted_for"].tolist() == ["", "n_words"]
     assert_allclose(tests["effect"], [0.9, 0.11], atol=0.05)
-    assert tests["p_adjusted"].iloc[0] < 0.05 < tests["p"].iloc[1]
+    assert tests["p"].iloc[0] < 0.005 < 0.05 < tests["p"].iloc[1]
+    assert any(re.match(r"HC .* against SZ .* HC is higher in correct words", one) for one in result.findings)
     assert result.corrections.query("entry == 'people'")["word"].tolist() == ["people"]
+
+
+def test_lundin_trees_and_chains_hold_at_five_seeds_and_sets_of_clusterings(folder):
+    result = fluency.analyse(folder / "lists/lundin2020_psychosis_long.csv", group="group", permutations=0)
+    lists = result.words.groupby("id")["word"].agg(list)
+    vectors = fluency.embed(result.words["word"], load_word_vectors("en_core_web_lg"))
+    groups, p = result.people.set_index("id")["group"], []
+    for seed in range(5):
+        clusters = fluency.find_clusters(list(lists), vectors, seed=seed)
+        journeys = fluency.Journeys(list(lists), list(lists.index), clusters)
+        marks = ((groups[journeys.people] == group).to_numpy() for group in ("SPD", "SZ"))
+        p.append(journeys.test(*marks, seed=seed)["p_joint"].min())
+    assert min(p) > 0.2
+
+
+@pytest.mark.parametrize(
+    ("name", "responses", "correct"),
+    [
+        ("fluency_two_word_animal", 92, [8, 8, 8]),
+        ("fluency_split_names", 14, [8, 6]),
+        ("letter_rules", 39, [4, 13, 8]),
+    ],
+)
+def test_the_cases(data_folder, name, responses, correct):
+    people = fluency.analyse(data_folder.parent / f"cases/findings/{name}.csv", vectors="none").people
+    assert (people["n_responses"].sum(), people["perseverations"].sum()) == (responses, 0)
+    assert people["n_correct"].tolist()[:3] == correct

@@ -124,6 +124,16 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
         int | None,
         Option("Number of clusters", empty="the elbow", least=2, most=MOST_CLUSTERS, is_advanced=True),
     ] = None
+    clusterings: Annotated[
+        int,
+        Option(
+            "Runs of k-means",
+            "Scores and tests of clusters are averaged over them. The paper has 1.",
+            least=1,
+            most=1000,
+            is_advanced=True,
+        ),
+    ] = 50
     centroids: Annotated[
         Centroids,
         Option(
@@ -143,9 +153,15 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
         float, Option("Fall in SDs that ends a cluster", "For delta switches.", least=0, is_advanced=True)
     ] = 0.5
     permutations: Annotated[
-        int,
-        Option("Permutations", "For the tests of trees and chains. 0 skips them.", least=0, is_advanced=True),
-    ] = 999
+        int | None,
+        Option(
+            "Permutations",
+            "For the tests of trees and chains. 0 skips them.",
+            empty="as many as a test needs",
+            least=0,
+            is_advanced=True,
+        ),
+    ] = None
     paths: Annotated[
         Sequence[str],
         Option(

@@ -12,7 +12,10 @@ def report(result: FluencyResult) -> Document:
     summary, settings, study = result.summary, result.settings, result.study
     columns = "; ".join(f"{role}: {shortened(name, 60)}" for role, name in settings["columns"].items())
     groups = (f"{name} ({size:,})" for name, size in summary["groups"].items())
-    categories = (f"{name} ({known.source or 'no member list'})" for name, known in result.categories.items())
+    categories = (
+        f"{name} ({known.source or ('a letter task' if known.letter else 'no member list')})"
+        for name, known in result.categories.items()
+    )
     facts = {
         "Layout": LAYOUTS[settings["layout"]] + (f" ({columns})" if columns else ""),
         **study.without(~study.table["row"].isin(result.people["row"]).to_numpy(), "another category").facts,

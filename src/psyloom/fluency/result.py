@@ -76,7 +76,7 @@ class FluencyResult(Result):
 
     @property
     def personal_files(self) -> dict[str, str]:
-        typed = ("words", "corrections", "no_vector", "word_clusters")
+        typed = ("words", "corrections", "no_vector", "word_clusters", "rule_breaks")
         return super().personal_files | {f"tables/{name}.csv": AS_TYPED for name in typed}
 
     @property

@@ -10,15 +10,25 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from psyloom.notes import Note
 from psyloom.prose import listed
 from psyloom.readers.cells import folded
-from psyloom.report.component import Tables
+from psyloom.report.component import Chapter, Tables
 from psyloom.report.document import Column, Draw, FigureView, TableView, view
 from psyloom.report.plot.style import group_colour
 
 COUNT, NO_VECTOR = "n_words", "n_no_vector"
 OWNER = ["id", "row", "occasion", "group", "category", "list"]  # without occasions, tables lack that column
 MOST_PAIRS = 6  # of groups, in a figure or in words
+
+# The codes of the findings, the most useful first. Those on one line go category by category.
+_BY_USE = [
+    "changes_differ groups_differ occasions_differ groups_not_compared more_pairs",
+    "structures_differ across_spaces",
+    "rule_breaks changes_alike groups_alike occasions_alike",
+    "word_counts",
+    "structures_borderline distance structures_alike structures_not_compared no_rule_breaks",
+]
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,6 +74,16 @@ class Scope:
     def view(self, title: str, table: str, columns: Sequence[Column], **look: Any) -> TableView:
         return view(title, table, self[table], columns, **look)
 
+    def chapters(self, findings: Iterable[Note]) -> list[Chapter]:
+        """The report opens with how much people said in the first category."""
+        return [
+            Chapter(
+                [note.prefixed(self.prefix)],
+                place=-1 if note.code == "word_counts" and not self.place else place_of(note, self.place),
+            )
+            for note in findings
+        ]
+
     def title(self, section: str) -> str:
         return f"{section}: {', '.join(self.names)}" if self.names else section
 
@@ -71,6 +91,10 @@ class Scope:
     def r_distance_words(self) -> float:
         pairs = self.people[["distance", COUNT]].dropna().to_numpy(dtype=float)
         return correlation(pairs[:, 0], pairs[:, 1]) if len(pairs) > 2 else np.nan
+
+
+def place_of(finding: Note, scope: int = 0) -> float:
+    return next(place for place, codes in enumerate(_BY_USE) if finding.code in codes.split()) + scope / 1000
 
 
 def scopes_of(tables: Tables) -> list[Scope]:

@@ -153,8 +153,8 @@ def place(lists: CleanLists, space: WordVectors, options: Options) -> Placed:
         notes.append(Note("shared_vectors", text, "warning"))
     try:
         with renamed(k="n_clusters"):
-            clusters = find_clusters(
-                lists.counted, vectors, k=options.n_clusters, seed=options.seed, shown=shown
+            clusters = find_clusters(  # not from the user's seed, which must change nobody's score
+                lists.counted, vectors, k=options.n_clusters, clusterings=options.clusterings, shown=shown
             )
     except DataError as reason:
         text = f"There are no clusters, trees or chains for {category} in {space.name}. {reason}"

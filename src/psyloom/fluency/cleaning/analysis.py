@@ -29,8 +29,8 @@ class CleanLists:
     category: Category
     owners: pd.DataFrame  # a row for each list, with its covariates
     cleaned: Cleaned
-    members: set[str] | None  # the words that were said and belong to the category
     said: list[list[str]]
+    correct: list[list[str]] | None  # without intrusions and rule breaks, if there can be any
     counted: list[list[str]]  # without intrusions, if those are dropped
     withholding: Withholding
 
@@ -57,16 +57,18 @@ def clean(
         withholding = withhold(
             entries.join(typists, on="row"), words.join(typists, on="row"), category, privacy
         )
-        members = set(words.loc[words["in_category"].fillna(False), "word"]) if category.members else None
-        said = kept = _as_lists(words, owners.index)
-        if options.drop_intrusions and members is not None:
-            kept = [[word for word in one if word in members] for one in said]
-        found.append(CleanLists(category, owners, cleaned, members, said, kept, withholding))
+        said = _as_lists(words, owners.index)
+        correct = _as_lists(words[words["in_category"]], owners.index) if category.is_judged else None
+        kept = correct if options.drop_intrusions and correct is not None else said
+        found.append(CleanLists(category, owners, cleaned, said, correct, kept, withholding))
         whose = owners.filter(OWNER).loc[words["row"]].set_axis(words.index).assign(row=words["input_row"])
         tables = {
             "words": whose.join(words[["position", "entry", "word", "in_category", "interval"]]),
             "corrections": labelled(cleaned.corrections, category=name),
         }
+        if category.letter:
+            breaks = words.loc[words["rule"] != "", ["position", "entry", "word", "rule"]]
+            tables["rule_breaks"] = whose.join(breaks, how="inner")
         parts.append(withholding.apply(tables))
         notes += _about_category(category, words) + withholding.notes(name, words)
     if all(one.cleaned.words.empty for one in found):
@@ -92,6 +94,8 @@ def _about_corrections(corrections: pd.DataFrame | None, categories: Mapping[str
 
 
 def _about_category(category: Category, words: pd.DataFrame) -> list[Note]:
+    if category.letter:
+        return []
     if not category.members:
         text = (
             f"There is no member list for {category.name}, so it has no correct words, intrusions or "

@@ -1,5 +1,6 @@
 """What belongs to a category, and to which of its subcategories."""
 
+import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -9,7 +10,9 @@ from importlib.resources import files
 from typing import Any, NamedTuple
 
 import pandas as pd
+from rapidfuzz.distance import OSA
 
+from psyloom.fluency.cleaning.dictionary import sound_of
 from psyloom.language.lexicons.wordnet import wordnet
 from psyloom.readers.cells import folded
 
@@ -40,11 +43,13 @@ class Category:
     second_names
         For each synonym, the key of the usual name.
     senses
-        WordNet's. Members with one sense are synonyms.
+        WordNet's, where no list is written. Members with one sense are synonyms.
     scheme
         Each member's subcategories.
-    compounding
-        Members that end longer names, as shark ends zebra shark.
+    has_written_list
+        Someone wrote its usual members down, so they are not just what WordNet files under it.
+    letter
+        In a letter task, the one that words must start with.
     is_closed
         It is a user's list: nothing else is a member, and its words are never changed.
     """
@@ -58,13 +63,15 @@ class Category:
     senses: Mapping[str, int] = field(default_factory=dict)
     scheme: Mapping[str, frozenset[str]] = field(default_factory=dict)
     scheme_source: str = ""
-    compounding: frozenset[str] = frozenset()
+    has_written_list: bool = False
+    letter: str = ""
     is_closed: bool = False
     has_own_scheme: bool = False
 
     @property
-    def has_written_list(self) -> bool:
-        return self.is_closed or bool(self.compounding)
+    def is_judged(self) -> bool:
+        """Whether a response can be wrong."""
+        return bool(self.members or self.letter)
 
     def __repr__(self) -> str:
         return f"Category({self.name!r}, {len(self.members):,} members)"
@@ -89,7 +96,7 @@ def load_category(name: str = ANIMALS, language: str = "en") -> Category:
     Parameters
     ----------
     name
-        Such as animals, fruits or birds.
+        Such as animals, fruits, birds or letter f.
     language
         Its code. Other languages than English have no member lists, but for animals in Italian.
 
@@ -102,6 +109,8 @@ def load_category(name: str = ANIMALS, language: str = "en") -> Category:
     name = known_name(name) or name
     if name == ANIMALS and language in LANGUAGES_WITH_ANIMALS:
         return _animals(language)
+    if task := re.fullmatch(r"letter ([^\W\d])", folded(name)):
+        return Category(name, language, letter=task[1])
     if language != "en":
         return Category(name, language)
     net, entry = wordnet(), _table("categories").get(name, {})
@@ -164,6 +173,8 @@ def own_category(
         second_names,
         scheme={key: frozenset(found) for key, found in kinds.items()} or inherited,
         scheme_source="your scheme" if kinds else base.scheme_source,
+        has_written_list=True,
+        letter=base.letter,
         is_closed=True,
         has_own_scheme=bool(kinds) or base.has_own_scheme,
     )
@@ -174,40 +185,59 @@ def _animals(language: str) -> Category:
     scheme: dict[str, set[str]] = defaultdict(set)
     members: dict[str, str] = {}
     second_names: dict[str, str] = {}
-    for kind, words in table["kinds"].items():
+    for kind, words in [*table["kinds"].items(), *table["rarer"].items()]:
         for word in _split(words):
             members[key_of(word)] = word
             scheme[key_of(word)] |= {kind, table["within"].get(kind, kind)}
-    core = frozenset(members)
+    core = frozenset(key_of(word) for words in table["kinds"].values() for word in _split(words))
+    written = sorted(members)
     for first, *others in (entry.split("=") for entry in _split(table["second_names"])):
         members = {key_of(other): other for other in others} | members
         second_names |= {key_of(other): key_of(first) for other in others if key_of(other) not in core}
-    only_senses: dict[str, int] = {}
     if language == "en":
-        names, senses, usual, only_senses = _kinds_of([_sense("animal/1")])
+        names, senses, usual, _ = _kinds_of([_sense("animal/1")])
         listed = {sense: keys[0] for sense, keys in _by_sense(senses, sorted(core)).items()}
         # In a sense that nobody means, WordNet has head, world and worker as animals.
-        for key in sorted(usual - set(members)):
-            members[key] = names[key]
-            if only_senses.get(key) in listed:
-                second_names[key] = listed[senses[key]]
-            elif nearest := _nearest_listed(senses[key], listed):
-                scheme[key] = scheme[nearest]
-    compounding = frozenset(key for key in core if scheme[key] & set(table["compounding_kinds"]))
-    source = "psyloom's model-written list" + (" and WordNet" if only_senses else "")
-    kinds = {key: frozenset(found) for key, found in scheme.items()}
+        others = [key for key in names if key in usual and key not in members]
+        others.sort(key=lambda key: [*map(key_of, wordnet().names(senses[key]))].index(key))
+        for sense, keys in _by_sense(senses, [*written, *others]).items():
+            for place, key in enumerate(keys):
+                if key in members:
+                    continue
+                members[key] = names[key]
+                # Its synonyms are not trusted: they make a field mouse a vole, and a mahimahi a dolphin.
+                if same := next((one for one in keys[:place] if _is_respelling(key, one)), None):
+                    second_names[key] = second_names.get(same, same)
+                elif nearest := _nearest_listed(sense, listed):
+                    scheme[key] = scheme[nearest]
     return Category(
         ANIMALS,
         language,
-        source,
+        "psyloom's model-written list" + " and WordNet" * (language == "en"),
         members,
         core,
         second_names,
-        only_senses,
-        kinds,
-        "psyloom's own",
-        compounding,
+        scheme={key: frozenset(found) for key, found in scheme.items()},
+        scheme_source="psyloom's own",
+        has_written_list=True,
     )
+
+
+def _is_respelling(key: str, other: str) -> bool:
+    return sound_of(key) == sound_of(other) or OSA.distance(key, other) == 1
+
+
+def is_kind_of(category: Category, name: str, wider: str) -> bool:
+    """Whether every member that WordNet calls `name` is a `wider`, as a poodle is a dog."""
+    if category.language != "en" or not category.has_written_list:
+        return False
+    seconds = (
+        category.members.get(key, key) for key, one in category.second_names.items() if one == key_of(name)
+    )
+    animal, classes = _sense("animal/1"), wordnet().senses(wider, "NOUN")
+    lines = [_above(sense) for one in (name, *seconds) for sense in wordnet().senses(one, "NOUN")]
+    verdicts = [any(sense in classes for sense in line[1:]) for line in lines if animal in line]
+    return bool(verdicts) and all(verdicts)
 
 
 class _Kinds(NamedTuple):
@@ -224,18 +254,17 @@ def _kinds_of(roots: list[int]) -> _Kinds:
     for sense in waiting:
         waiting += [kind for kind in net.hyponyms(sense) if kind not in below]
         below |= dict.fromkeys(net.hyponyms(sense))
-    members, senses, usual, only_senses = {}, {}, set(), {}
+    members, senses, usual = {}, {}, set()
+    meant: dict[str, set[int]] = defaultdict(set)
     for word in dict.fromkeys(name.lower() for sense in below for name in net.names(sense)):
-        meanings = net.meanings(word, "NOUN")
-        inside, *others = (meaning for meaning in meanings if meaning.sense in below)
+        inside = [meaning for meaning in net.meanings(word, "NOUN") if meaning.sense in below]
         key = key_of(word)
+        meant[key] |= {meaning.sense for meaning in inside}
         if key not in members:
-            members[key], senses[key] = word, inside.sense
-        if inside.rank == 1 or not any(meaning.seen for meaning in net.meanings(word)):
+            members[key], senses[key] = word, inside[0].sense
+        if inside[0].rank == 1 or not any(meaning.seen for meaning in net.meanings(word)):
             usual.add(key)
-            if not others:
-                only_senses[key] = senses[key]
-    return _Kinds(members, senses, usual, only_senses)
+    return _Kinds(members, senses, usual, {key: senses[key] for key in usual if len(meant[key]) == 1})
 
 
 def _by_sense(senses: Mapping[str, int], keys: Iterable[str]) -> dict[int, list[str]]:
@@ -247,12 +276,15 @@ def _by_sense(senses: Mapping[str, int], keys: Iterable[str]) -> dict[int, list[
 
 
 def _nearest_listed(sense: int, listed: Mapping[int, str]) -> str | None:
+    return next((listed[each] for each in _above(sense) if each in listed), None)
+
+
+def _above(sense: int) -> list[int]:
+    """The sense itself, and then ever wider ones."""
     above = [sense]
     for each in above:
-        if each in listed:
-            return listed[each]
         above += wordnet().hypernyms(each)
-    return None
+    return above
 
 
 def _sense(root: str) -> int:

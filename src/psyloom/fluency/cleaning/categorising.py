@@ -28,6 +28,7 @@ from psyloom.readers.lists.reading import FluencyLists
 MOST_CATEGORIES = 30
 UNNAMED = "unnamed category"
 
+_FEWEST_ALIKE = 4  # words that start alike in a list, and are no accident
 _COMMONEST = 400  # entries that are looked at
 
 
@@ -70,18 +71,25 @@ def assign_categories(read: FluencyLists, wanted: Sequence[str], language: str) 
         lists["category"] = lists["category"].map(_name)
     elif len(wanted) == 1 == lists["block"].nunique():
         lists["category"] = wanted[0]
-    else:
-        names = {
-            block: _recognise(read, rows.index, str(block), language, notes)
-            for block, rows in lists.groupby("block", sort=False)
-        }
-        lists["category"] = lists["block"].map(names)
+    labels = lists["category"].fillna("")
+    letters: dict[str, str] = {}
+    for _, rows in lists.groupby(labels.where(labels != "", lists["block"])):
+        label = labels[rows.index[0]]
+        if len(own := _letters(read, rows.index, label, language)):
+            is_one_task = label and own.nunique() == 1 and len(own) == len(rows)
+            lists.loc[own.index, "category"] = label if is_one_task else "letter " + own
+            letters |= dict(zip(lists.loc[own.index, "category"], own, strict=True))
+    if found := sorted({letter for name, letter in letters.items() if name not in wanted}):
+        text = f"Lists whose words nearly all start alike were read as a letter task: {listed(found)}."
+        notes.append(Note("letter_task", text))
+    for block, rows in lists[lists["category"].isna()].groupby("block", sort=False):
+        lists.loc[rows.index, "category"] = _recognise(read, rows.index, str(block), language, notes)
     present = list(lists["category"].unique())
-    if absent := [name for name in wanted if name not in present]:
+    if absent := [name for name in wanted if name not in {*present, *labels}]:
         raise SettingError(
             f"{read.source} has no lists of {listed(absent)}. Its categories are {listed(present)}."
         )
-    lists = lists[lists["category"].isin(wanted or present)]
+    lists = lists[lists["category"].isin(wanted or present) | labels.isin([*set(wanted) - set(letters)])]
     if lists["category"].nunique() > MOST_CATEGORIES:
         raise DataError(
             f"{read.source} has {len(present)} categories, and the limit is {MOST_CATEGORIES}. Choose some "
@@ -91,7 +99,9 @@ def assign_categories(read: FluencyLists, wanted: Sequence[str], language: str) 
     again = (" " + lists["list"]).where(lists["list"] != "1", "")
     lists["list"] = lists["list"].mask(has_several, lists["block"] + again)
     categories = {
-        str(name): _category(str(name), _counts(read, rows.index), language)
+        str(name): Category(str(name), language, letter=letters[name])
+        if name in letters and not load_category(str(name), language).letter
+        else _category(str(name), _counts(read, rows.index), language)
         for name, rows in lists.groupby("category")
     }
     return Assignment(lists.drop(columns="block"), categories, notes)
@@ -141,22 +151,57 @@ def _name(label: str) -> str:
 def _category(name: str, counts: pd.Series, language: str) -> Category:
     category = load_category(name, language)
     # WordNet's "birds" are birds, but its "countries" are no countries.
-    if known_name(name) or _share_in(counts, category) >= 0.6:
+    if known_name(name) or category.letter or _share_in(counts, category) >= 0.6:
         return category
     animals = load_category(ANIMALS, language)
     return replace(animals, name=name) if _share_in(counts, animals) >= 0.85 else Category(name, language)
+
+
+def _letters(read: FluencyLists, rows: pd.Index, label: str, language: str) -> pd.Series:
+    """The letter of each list that is a letter task. One column may hold F, A, S and animals."""
+    none = pd.Series(dtype="str")
+    if known_name(label) or (initials := _initials(read, rows)).empty:
+        return none
+    sizes, totals = initials.sum(axis=1), initials.sum()
+    is_alike = initials.max(axis=1) >= (0.7 * sizes).clip(lower=_FEWEST_ALIKE)
+    share = (0.5 if label == totals.idxmax() else 0.9) * totals.sum()  # a column of categories may say F
+    if totals.max() >= max(share, 5):
+        asked = pd.Index([totals.idxmax()])
+    elif is_alike.sum() >= max(0.15 * len(sizes), 1):
+        lists_of = initials[is_alike].idxmax(axis=1).value_counts().sort_index()
+        asked = lists_of.index[lists_of >= lists_of.max() / 5]
+    else:
+        return none
+    # A few lists that fit no letter are of people who lost the rule. Many are another task.
+    is_other = initials[asked].max(axis=1) < sizes / 2
+    others = initials.index[is_other] if is_other.sum() >= max(len(sizes) / 6, 2) else []
+    own = initials[asked].idxmax(axis=1).reindex(rows, fill_value=asked[0]).drop(others)
+    is_of_animals = _share_in(_counts(read, own.index), load_category(ANIMALS, language)) >= 0.85
+    return none if is_of_animals else own
+
+
+def _initials(read: FluencyLists, rows: pd.Index) -> pd.DataFrame:
+    """How many of each list's responses start with each letter."""
+    entries = read.entries.loc[read.entries["row"].isin(rows)].set_index("row")["entry"]
+    letters = {
+        entry: [] if is_filler(entry) else [word[0] for word in folded(entry).split() if word[0].isalpha()]
+        for entry in entries.unique()
+    }
+    is_whole_list = ~entries.index.duplicated(keep=False)
+    found = [
+        (row, letter)
+        for (row, entry), is_whole in zip(entries.items(), is_whole_list, strict=True)
+        for letter in letters[entry][: None if is_whole else 1]
+    ]
+    return (
+        pd.DataFrame(found, columns=["row", "letter"]).value_counts().unstack(fill_value=0).sort_index(axis=1)
+    )
 
 
 def _recognise(read: FluencyLists, rows: pd.Index, block: str, language: str, notes: list[Note]) -> str:
     """Animals by default, unless the columns' name or the words themselves say otherwise."""
     counts = _counts(read, rows)
     animals = _share_in(counts, load_category(ANIMALS, language))
-    initials = counts.groupby(counts.index.map(lambda entry: folded(entry)[:1])).sum()
-    if len(counts) >= 5 and animals < 0.85 and initials.max() >= 0.9 * counts.sum():  # fish, fox, fork, fun
-        task = f"letter {initials.idxmax()}"
-        text = f"Words that nearly all start alike were read as the task {task}, not as animals."
-        notes.append(Note("letter_task", text))
-        return task
     if animals >= 0.5 or counts.empty:
         return ANIMALS
     named = [name for word in (block, *block.split()) if (name := known_name(word)) not in (None, ANIMALS)]

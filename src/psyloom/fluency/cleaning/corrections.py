@@ -10,7 +10,9 @@ from psyloom.doors import option
 from psyloom.errors import DataError
 from psyloom.fluency.cleaning.categories import Category, key_of, known_name
 from psyloom.fluency.cleaning.dictionary import Dictionary
+from psyloom.fluency.cleaning.letters import LetterRules
 from psyloom.fluency.cleaning.spelling import FILLER, Reading, Speller, is_filler
+from psyloom.fluency.cleaning.splitting import Splitter
 from psyloom.privacy import token_of
 from psyloom.progress import Progress, silent
 from psyloom.prose import shortened
@@ -24,7 +26,9 @@ _HIDDEN_OPENING = "<hidden "
 
 @dataclass(frozen=True, repr=False)
 class Cleaned:
-    words: pd.DataFrame  # row, position, entry, word, in_category (missing with no member list), interval
+    words: (
+        pd.DataFrame
+    )  # row, position, entry, word, in_category (missing with no member list), interval, rule
     corrections: pd.DataFrame  # entry, word, change, count, is_intrusion, in_category
     scheme: dict[str, frozenset[str]]  # the subcategories of each word that has any
 
@@ -48,7 +52,7 @@ def clean_lists(
     corrections
         Your own, from `read_corrections`. They go before the automatic ones.
     automatic
-        Whether to correct plurals, synonyms and typos.
+        Whether to correct plurals, synonyms and typos. In a letter task they never are.
     progress
         As in `analyse`.
 
@@ -61,9 +65,13 @@ def clean_lists(
     ['cat', 'elephant']
     """
     counts = entries["entry"].value_counts().sort_index()
-    speller = Speller(category, Dictionary(category.language, progress), counts.to_dict())
+    dictionary = Dictionary(category.language, progress)
+    speller, rules = Speller(category, dictionary, counts.to_dict()), LetterRules(category, dictionary)
+    lists = [own.tolist() for _, own in entries.groupby("row")["entry"]]
+    reader = rules if category.letter else Splitter(speller, lists)
+    is_no_word = rules.is_filler if category.letter else is_filler
     own = _own_corrections(corrections, category, counts.index)
-    whole_lists = set(entries.loc[~entries["row"].duplicated(keep=False), "entry"])
+    spaced = _spaced_lists(lists)
     corrected = {entry: own.get(entry) or own.get(key_of(entry)) for entry in counts.index}
 
     def read(entry: str) -> list[Reading]:
@@ -77,8 +85,8 @@ def clean_lists(
             given = [speller.as_given(word)._replace(change=BY_USER) for word in words]
             return given if is_member is None else [one._replace(is_member=is_member) for one in given]
         if automatic:
-            return speller.read(entry, is_whole_list=entry in whole_lists)
-        return [] if is_filler(entry) else [speller.as_given(entry)]
+            return reader.read(entry, is_spaced=entry in spaced)
+        return [] if is_no_word(entry) else [speller.as_given(entry)]
 
     readings = {entry: read(entry) for entry in counts.index}
     # One spelling and one verdict for each word, however it was written. The user's go first.
@@ -97,14 +105,29 @@ def clean_lists(
     words = words.assign(
         position=words.groupby("row").cumcount().to_numpy() + 1,
         in_category=words["word"].map(verdicts).astype("boolean").array,
-    )
+    ).reset_index(drop=True)
+    broken: dict[str, str] = {}
+    if category.letter:
+        own_verdicts = {
+            word: found[1]
+            for entry, found in corrected.items()
+            if found and found[1] is not None
+            for word in words_of[entry]
+        }
+        words["rule"] = rules.broken(words, own_verdicts)
+        words["in_category"] = (words["rule"] == "").astype("boolean")
+        broken = dict(words.loc[words["rule"] != "", ["entry", "rule"]].to_numpy())
+    wrong = set(words.loc[~words["in_category"].fillna(True), "entry"])
     scheme = {
         one.word: kinds
         for key, one in final.items()
         if one.is_member and (kinds := category.scheme.get(one.head or category.second_names.get(key, key)))
     }
     record = [
-        _record(entry, words_of[entry], readings[entry], verdicts, count) for entry, count in counts.items()
+        _record(
+            entry, words_of[entry], readings[entry], count, broken.get(entry, "intrusion" * (entry in wrong))
+        )
+        for entry, count in counts.items()
     ]
     table = pd.DataFrame(record, columns=["entry", "word", "change", "count", "is_intrusion"])
     # Empty but for the user's own verdicts. One that psyloom filled in would outlive an edit of the word.
@@ -113,7 +136,14 @@ def clean_lists(
     table = table[table["change"] != ""].sort_values(
         ["change", "count"], ascending=[True, False], kind="stable"
     )
-    return Cleaned(words.reset_index(drop=True), table.reset_index(drop=True), scheme)
+    return Cleaned(words, table.reset_index(drop=True), scheme)
+
+
+def _spaced_lists(lists: list[list[str]]) -> set[str]:
+    """The entries that are a whole list. Two words alone are one only where most lists are written so."""
+    alone = [entries[0] for entries in lists if len(entries) == 1]
+    is_the_rule = sum(" " in entry for entry in alone) >= len(lists) / 2
+    return {entry for entry in alone if is_the_rule or len(entry.split()) > 3}
 
 
 def stand_in(text: str) -> str:
@@ -122,22 +152,21 @@ def stand_in(text: str) -> str:
 
 
 def _record(
-    entry: str, words: list[str], readings: list[Reading], verdicts: dict[str, bool | None], count: int
+    entry: str, words: list[str], readings: list[Reading], count: int, fault: str
 ) -> tuple[str, str, str, int, bool]:
     """Intrusions are listed too, changed or not, since they are what a user may want to correct."""
     word = "; ".join(words)
-    is_intrusion = any(verdicts[each] is False for each in words)
     if not readings:
         change = FILLER if is_filler(entry) else BY_USER
     elif readings[0].change:
         change = readings[0].change
     elif key_of(word) != key_of(entry):
         change = "extra words"
-    elif is_intrusion:
-        change = "intrusion"
+    elif fault:
+        change = fault
     else:
         change = "" if word == entry else "letter case" if word == entry.lower() else "spacing"
-    return entry, word, change, count, is_intrusion
+    return entry, word, change, count, bool(fault)
 
 
 def _own_corrections(

@@ -1,6 +1,5 @@
-"""Turn one entry, as it was written, into the word or words that were meant."""
+"""Turn one response, as it was written, into the word that was meant."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -8,17 +7,15 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from psyloom.fluency.cleaning.categories import Category, key_of
+from psyloom.fluency.cleaning.categories import Category, is_kind_of, key_of
 from psyloom.fluency.cleaning.dictionary import Dictionary, sound_of
-from psyloom.readers.cells import folded
 
-FILLER = "filler"
+FILLER, SECOND_NAME = "filler", "second name"
 
 _FILLERS = frozenset(
     {"x", "xx", "xxx", "na", "none", "um", "umm", "uh", "uhm", "er", "erm", "hm", "hmm", "ehm", "idk", "boh"}
     | {"dontknow", "idontknow", "noresponse", "noanswer", "nonso", "blank", "empty", "etc"}
 )
-_ASIDE = re.compile(r"\(.*?(?:\)|$)|\[.*?\]|(?<=\S)\s+[x×]\d$")
 _CLEARLY_COMMONER = 3
 
 
@@ -50,33 +47,6 @@ class Speller:
         self._likely_sounds = [sound_of(key) for key in self._likely]
         self._all_members = sorted({*category.members, *category.second_names})
 
-    def read(self, entry: str, *, is_whole_list: bool = False) -> list[Reading]:
-        """No reading for a filler, and several for words that only spaces separate."""
-        if is_filler(entry):
-            return []
-        if found := self._known(entry):
-            return [found]
-        tokens = folded(_ASIDE.sub(" ", entry)).split() or folded(entry).split()
-        written = re.findall(r"[^\W_]+", re.sub(r"['’]", "", entry.lower()))
-        accented = {folded(token): token for token in written}
-        tokens = [accented.get(token, token) for token in tokens if not token.isdecimal()] or written
-        whole = self._phrase(tokens)
-        if len(tokens) == 1 and whole.head:  # catdog
-            tokens = whole.word.split()
-        if len(tokens) == 1 or (whole.is_member and not whole.head):
-            return [whole]
-        parts = self._segment(tokens)
-        members = [part for part in parts if part.is_member]
-        if len(parts) == 1 and members:
-            return [parts[0]._replace(change=parts[0].change or "extra words")]
-        if self.category.members:
-            is_compound = not self.category.has_written_list or whole.head in self.category.compounding
-            is_list = len(members) > (1 if is_whole_list or not is_compound else 2)
-            is_list &= len(members) >= len(parts) / 2
-        else:
-            is_list = len(parts) > (1 if is_whole_list else 3)
-        return [part._replace(change="split") for part in parts] if is_list and len(parts) > 1 else [whole]
-
     def as_given(self, word: str) -> Reading:
         """With no repair. A compound still has its head's subcategories."""
         key, tokens = key_of(word), word.lower().split()
@@ -94,34 +64,61 @@ class Speller:
         known = (one for one in singulars if one in category.members or one in category.second_names)
         return next(known, key if is_known else None)
 
-    def _known(self, text: str) -> Reading | None:
+    def known(self, text: str) -> Reading | None:
         key, category = key_of(text), self.category
         if (found := self._member_key(key)) is None:
             return None
         first = category.second_names.get(found, found)
-        if first in category.senses and not (category.has_written_list and first in category.core):
+        if first in category.senses:
             first = self._first_name.get(category.senses[first], first)
-        change = "second name" if first != found else "plural" if found != key else ""
+        change = SECOND_NAME if first != found else "plural" if found != key else ""
         return Reading(category.members[first], True, change)
 
-    def _phrase(self, tokens: list[str]) -> Reading:
+    def phrase(self, tokens: list[str]) -> Reading:
         text = " ".join(tokens)
         key = key_of(text)
-        if found := self._known(text):
+        if found := self.known(text):
             return found._replace(change=found.change or "extra words")
         if len(tokens) > 1 and self.dictionary.language == "it":  # both words are plural: orsi polari
             for head in self.dictionary.singulars(tokens[0]):
-                if found := self._known(head + "".join(tokens[1:])):
+                if found := self.known(head + "".join(tokens[1:])):
                     return found._replace(change="plural")
         if noun := self._noun(key):  # a teddy bear is no bear
             return noun
         is_real = all(token in self.dictionary for token in tokens)
-        if not is_real and (found := self._corrected(key, most_edits=1)):
+        compound = self._compound(tokens) if len(tokens) > 1 or not is_real else None
+        slip = None if is_real else self._corrected(key, most_edits=1)
+        if slip and compound and self._is_other_kind(compound, slip):
+            return compound
+        if found := slip or self._without_class(compound.word.split() if compound else tokens) or compound:
             return found
-        if found := self._compound(tokens) if len(tokens) > 1 or not is_real else None:
-            return found
-        found = None if is_real else self._corrected(key) or self._two_words(text)
+        found = None if is_real else self._mended(tokens) or self._corrected(key) or self._two_words(text)
         return found or Reading(text, False)
+
+    def _is_other_kind(self, compound: Reading, slip: Reading) -> bool:
+        """A blobfish is no blowfish, though a doormouse is a dormouse."""
+        sounds = map(sound_of, self._names_of(slip))
+        return self.category.has_written_list and sound_of(key_of(compound.word)) not in sounds
+
+    def _names_of(self, reading: Reading) -> list[str]:
+        first = key_of(reading.word)
+        return [first, *(key for key, one in self.category.second_names.items() if one == first)]
+
+    def _without_class(self, tokens: list[str]) -> Reading | None:
+        """A labrador dog is a labrador."""
+        name, wider = self.known(" ".join(tokens[:-1])), self.known(tokens[-1])
+        if name and wider and is_kind_of(self.category, name.word, wider.word):
+            return name._replace(change=SECOND_NAME)
+        return None
+
+    def _mended(self, tokens: list[str]) -> Reading | None:
+        """With the slip in the first of two members: a "labradoor dog" is no labradoodle."""
+        first = self._corrected(key_of(tokens[0])) if len(tokens) == 2 and self.known(tokens[1]) else None
+        if first is None or not first.is_member or self._is_real(tokens[0]):
+            return None
+        mended = [*first.word.split(), tokens[1]]
+        found = self.known(" ".join(mended)) or self._without_class(mended)
+        return found and found._replace(change="typo")
 
     def _two_words(self, word: str) -> Reading | None:
         """With no members to go by, kitchentowel still needs its space to have a vector."""
@@ -152,13 +149,14 @@ class Speller:
         head_first = self.dictionary.language != "en"
         head, rest = (tokens[0], tokens[1:]) if head_first else (tokens[-1], tokens[:-1])
         member = self._member_key(key_of(head))
-        is_narrowed = all(map(self._is_real, rest)) and len(rest) < 3
+        is_narrowed = all(map(self._is_real, rest)) and len(rest) < 4
         is_narrowed &= rest[-1] not in self.dictionary.function_words
         is_narrowed &= head_first or rest[0] not in self.dictionary.function_words
         if member is None or not is_narrowed:
             return None
         first = self.category.second_names.get(member, member)
-        if self.category.has_written_list and first not in self.category.core:
+        is_usual = first in self.category.core or all(map(self.known, rest))  # rhesus macaque
+        if self.category.has_written_list and not is_usual:
             return None
         name = self.category.members[member]
         rest = [self.dictionary.spelling(token) or token for token in rest]
@@ -186,7 +184,9 @@ class Speller:
                 is_near = edits <= allowed and (edits <= 1 or target[0] == form[0])
                 if is_near or (sounds_alike and most_edits > 1 and self.category.members):
                     costs[target] = min(edits - 0.5 * sounds_alike, costs.get(target, 9))
-        if not costs and len(key) > 5:  # a rare member that nobody wrote needs a closer match
+        # A rare member that nobody wrote needs a closer match.
+        is_own_word = self.category.has_written_list and self.dictionary.is_attested(key)
+        if not costs and len(key) > 5 and not is_own_word:
             cutoff = max(allowed - 1, 1)
             rare = process.extract(
                 key, self._all_members, scorer=OSA.distance, score_cutoff=cutoff, limit=None
@@ -196,38 +196,23 @@ class Speller:
             return None
         weight = {target: (self._said[target] + 0.5) / 30**cost for target, cost in costs.items()}
         best, *others = sorted(weight, key=lambda target: (-weight[target], target))
-        found = self._known(best) or self._noun(best) or Reading(best, False)
+        found = self.known(best) or self._noun(best) or Reading(best, False)
         rivals = (
-            other for other in others if (self._known(other) or Reading(other, False)).word != found.word
+            other for other in others if (self.known(other) or Reading(other, False)).word != found.word
         )
         if any(weight[rival] * _CLEARLY_COMMONER > weight[best] for rival in rivals):
             return None
+        is_usual = any(_is_a_usual_slip(key, name) for name in (best, *self._names_of(found)))
+        if self.dictionary.is_attested(key) and not is_usual:
+            return None
         return found._replace(change="typo")
 
-    def _segment(self, tokens: list[str]) -> list[Reading]:
-        """Longest names first. But "cat fish" in a row of animals is a cat and a fish."""
-        parts, at = [], 0
-        while at < len(tokens):
-            size = next((size for size in (4, 3, 2) if self._is_one_name(tokens[at : at + size], size)), 1)
-            part = self._phrase(tokens[at : at + size])
-            is_glue = tokens[at] in self.dictionary.function_words or is_filler(tokens[at])
-            if part.is_member or not is_glue:
-                parts.append(part)
-            at += size
-        return parts
 
-    def _is_one_name(self, tokens: list[str], size: int) -> bool:
-        if len(tokens) < size:
-            return False
-        text, category = " ".join(tokens), self.category
-        whole = self._known(text)
-        if whole is None:
-            return not category.members and " " in (self.dictionary.spelling(key_of(text)) or "")
-        alone = [self._known(token) for token in tokens]
-        if not category.has_written_list:
-            return " " in whole.word or not all(alone)
-        words = [part.word for part in alone if part and key_of(part.word) in category.core]
-        return len(words) < size or words[0] == whole.word
+def _is_a_usual_slip(form: str, target: str) -> bool:
+    """What else many people write is a rare word of its own: a bichon is no bison."""
+    form, target = form.removesuffix("s"), target.removesuffix("s")
+    is_one_edit = form[0] == target[0] and OSA.distance(form, target) <= 1
+    return is_one_edit or sound_of(form) == sound_of(target) or sorted(form) == sorted(target)
 
 
 def is_filler(entry: str) -> bool:

@@ -46,10 +46,13 @@ def measure(placings: Sequence[Placed], study: Study, hides_ids: bool, options: 
     drawn = tables.get("map_paths", people)["id"].unique() if options.paths else []
     named = {person: str(place) if hides_ids else person for place, person in enumerate(drawn, 1)}
     lacking = dict.fromkeys(
-        placed.lists.category.name for placed in placings if not placed.lists.category.scheme
+        placed.lists.category.name
+        for placed in placings
+        if not (placed.lists.category.scheme or placed.lists.category.letter)
     )
     notes = _notes(people, means, list(lacking))
-    return Component(tables, partial(describe, spaces, study, named, options), notes)
+    letter_tasks = {placed.lists.category.name for placed in placings if placed.lists.category.letter}
+    return Component(tables, partial(describe, spaces, study, named, letter_tasks, options), notes)
 
 
 def _tables(placed: Placed, options: Options) -> Tables:
@@ -84,9 +87,12 @@ def _tables(placed: Placed, options: Options) -> Tables:
 
 def _scores(lists: CleanLists, options: Options) -> pd.DataFrame:
     words, scheme = lists.cleaned.words, lists.cleaned.scheme if lists.category.scheme else None
-    scores = score_lists(lists.said, lists.members, scheme).set_axis(lists.owners.index)
-    if options.drop_intrusions and lists.members is not None:
-        scores[COUNT] = scores["n_correct"].astype(int)
+    scores = score_lists(lists.said, scheme=scheme).set_axis(lists.owners.index)
+    if lists.correct is not None:  # list by list, since "fishes" is wrong only after "fish"
+        scores["n_correct"] = [len(set(correct)) for correct in lists.correct]
+        scores["intrusions"] = scores["n_responses"] - [len(correct) for correct in lists.correct]
+        if options.drop_intrusions:
+            scores[COUNT] = scores["n_correct"]
     if words["interval"].notna().any():
         scores["mean_interval"] = words.groupby("row")["interval"].mean()
     return lists.owners.join(scores)

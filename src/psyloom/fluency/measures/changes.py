@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from psyloom.fluency.measures.comparisons import MEASURES, PRIMARY, label_of, people_in
+from psyloom.fluency.family import adjusted_over, table_note
+from psyloom.fluency.measures.comparisons import MEASURES, label_of, people_in
 from psyloom.fluency.scope import COUNT, Scope, adjustment_in_words
 from psyloom.notes import Note
 from psyloom.readers import Study
@@ -38,16 +39,16 @@ class Changes:
         for part in (tests[is_most & is_count], tests[is_most & ~is_count]):
             given = part.assign(adjusted_for=max(part["adjusted_for"], key=len, default=""))
             found += self._compared(given, labels).change_findings
-        # A code ends in "differ" or "alike". That nothing differs is said once.
-        by_kind: dict[str, Note] = {}
+        # A code ends in "differ" or "alike". That nothing differs is said once, and "differ" wins.
+        by_kind: dict[str, list[Note]] = {}
         for note in found:
-            kind = note.code.partition("_")[0]
-            if (first := by_kind.setdefault(kind, note)) is not note and f"{kind}_differ" in (
-                first.code,
-                note.code,
-            ):
-                by_kind[kind] = Note(first.code, f"{first} {note}")
-        return list(by_kind.values())
+            own = by_kind.setdefault(kind := note.code.partition("_")[0], [])
+            if not own or f"{kind}_differ" in (own[0].code, note.code):
+                own.append(note)
+        return [
+            Note(max(note.code for note in own), " ".join([*own, adjusted_over(self.scope)]))
+            for own in by_kind.values()
+        ]
 
     @property
     def sections(self) -> list[Section]:
@@ -55,11 +56,18 @@ class Changes:
             return []
         labels = {name: label_of(name) for name in tests["measure"].unique()}
         clear = tests[tests["p_adjusted"] < ALPHA].sort_values("p", kind="stable")["measure"]
-        drawn = list(dict.fromkeys([*(name for name in labels if MEASURES[name].family == PRIMARY), *clear]))
+        drawn = list(dict.fromkeys([*(name for name in labels if name in (COUNT, "distance")), *clear]))
         (whole,) = self._compared(tests, labels).change_sections
         (few,) = self._compared(tests, {name: labels[name] for name in drawn[:_MOST_PANELS]}).change_sections
         figures = [replace(one, name=one.name + self.scope.suffix) for one in few.figures]
-        tables = [replace(one, folded=True) for one in whole.tables]
+        tables = [
+            replace(
+                one,
+                folded=True,
+                note=one.note.replace("Adjusted p-values are Holm's.", table_note(self.scope)),
+            )
+            for one in whole.tables
+        ]
         return [Section(self.scope.title(whole.title), [], figures, tables, not self.scope.is_first_space)]
 
     def _compared(self, tests: pd.DataFrame, labels: Mapping[str, str]) -> Compared:

@@ -1,16 +1,16 @@
 """The measures, compared between groups and occasions: as they are, and given the number of words."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from psyloom.fluency.family import COUNTS, OTHER_MEASURES, SMIRNOV, adjust
 from psyloom.fluency.scope import COUNT, NO_VECTOR, Scope, groups_in, over_occasions
 from psyloom.stats import ALPHA, compare_measures, holm
 from psyloom.stats.comparisons import WELCH
 
-SMIRNOV = "ks"
 COLUMNS = [
     *("category", "measure", "space", "test", "group_a", "group_b", "adjusted_for", "n_a", "n_b", "effect"),
     *(
@@ -20,6 +20,7 @@ COLUMNS = [
         "df",
         "p",
         "p_adjusted",
+        "adjusted_over",
         "p_adjusted_pairs",
         "is_pooled",
         "reason",
@@ -51,45 +52,41 @@ CHANGE_COLUMNS = [
         "p",
         "p_adjusted",
     ),
-    *("is_pooled", "reason"),
+    *("adjusted_over", "is_pooled", "reason"),
 ]
 
 _MOST_WITHOUT_VECTOR = 0.02
 
-# The primary measures are the task's usual score, and the one measure that the paper recommends.
-PRIMARY, PAPER, STANDARD = "primary", "paper", "standard"
-
 
 class Measure(NamedTuple):
     label: str
-    family: str  # within which p-values are adjusted
     needs_space: bool
     is_count: bool = False  # adjusting it for the number of words would leave nothing
 
 
 MEASURES = {
-    COUNT: Measure("Different words", PRIMARY, False, is_count=True),
-    "n_correct": Measure("Correct words", STANDARD, False, is_count=True),
-    "perseverations": Measure("Perseverations", STANDARD, False),
-    "intrusions": Measure("Intrusions", STANDARD, False),
-    "switches_static": Measure("Static switches", STANDARD, False),
-    "cluster_size_static": Measure("Static cluster size", STANDARD, False),
-    "switches_fluid": Measure("Fluid switches", STANDARD, False),
-    "cluster_size_fluid": Measure("Fluid cluster size", STANDARD, False),
-    "switches_simdrop": Measure("Similarity-drop switches", STANDARD, True),
-    "cluster_size_simdrop": Measure("Similarity-drop cluster size", STANDARD, True),
-    "switches_delta": Measure("Delta switches", STANDARD, True),
-    "cluster_size_delta": Measure("Delta cluster size", STANDARD, True),
-    "mean_interval": Measure("Time between words", STANDARD, False),
-    "max_jump": Measure("Maximum jump", PAPER, True),
-    "diameter": Measure("Diameter", PAPER, True),
-    "amplitude": Measure("Amplitude", PAPER, True),
-    "density": Measure("Density", PAPER, True),
-    "distance": Measure("Distance", PRIMARY, True),
-    "farness": Measure("Farness", PAPER, True),
-    "farness_pairs": Measure("Farness over all pairs", PAPER, True),
-    "clusters_visited": Measure("Clusters visited", PAPER, True),
-    "potential_words": Measure("Words in visited clusters", PAPER, True),
+    COUNT: Measure("Different words", False, is_count=True),
+    "n_correct": Measure("Correct words", False, is_count=True),
+    "perseverations": Measure("Perseverations", False),
+    "intrusions": Measure("Intrusions", False),
+    "switches_static": Measure("Static switches", False),
+    "cluster_size_static": Measure("Static cluster size", False),
+    "switches_fluid": Measure("Fluid switches", False),
+    "cluster_size_fluid": Measure("Fluid cluster size", False),
+    "switches_simdrop": Measure("Similarity-drop switches", True),
+    "cluster_size_simdrop": Measure("Similarity-drop cluster size", True),
+    "switches_delta": Measure("Delta switches", True),
+    "cluster_size_delta": Measure("Delta cluster size", True),
+    "mean_interval": Measure("Time between words", False),
+    "max_jump": Measure("Maximum jump", True),
+    "diameter": Measure("Diameter", True),
+    "amplitude": Measure("Amplitude", True),
+    "density": Measure("Density", True),
+    "distance": Measure("Distance", True),
+    "farness": Measure("Farness", True),
+    "farness_pairs": Measure("Farness over all pairs", True),
+    "clusters_visited": Measure("Clusters visited", True),
+    "potential_words": Measure("Words in visited clusters", True),
 }
 
 
@@ -129,8 +126,8 @@ def person_means(people: pd.DataFrame, covariates: Sequence[str] = ()) -> pd.Dat
 def compare_groups(means: pd.DataFrame, covariates: Sequence[str] = ()) -> pd.DataFrame:
     """Compare every pair of groups on every measure, by each test and with each adjustment.
 
-    `p_adjusted` is Holm's over all pairs and all measures of a family.
-    `p_adjusted_pairs` is over the pairs alone, as in the paper.
+    `p_adjusted` covers all categories, measures, pairs and adjustments, and the changes between occasions.
+    `p_adjusted_pairs` is Holm's over the pairs alone, as in the paper.
 
     Parameters
     ----------
@@ -167,10 +164,18 @@ def compare_lists(means: pd.DataFrame, covariates: Sequence[str]) -> tuple[pd.Da
             )
             groups.append(pd.concat([welch, smirnov[welch["test"] == WELCH]]).assign(**about))
             changes.append(found.changes.assign(**about))
-    tests = _in_families(groups, lambda table: table["test"] == SMIRNOV, COLUMNS)
+    tests, changed = _in_order(groups, COLUMNS), _in_order(changes, CHANGE_COLUMNS)
+    both = pd.concat(
+        [table[["space", "measure", "test", "p"]] for table in (tests, changed)], ignore_index=True
+    )
+    kinds = both["measure"].map(lambda name: COUNTS if MEASURES[name].is_count else OTHER_MEASURES)
+    both = adjust(both, kinds, [both["test"] == SMIRNOV])  # no finding rests on those
+    for table, start in ((tests, 0), (changed, len(tests))):
+        for name in ("p_adjusted", "adjusted_over"):
+            table[name] = both[name].array[start : start + len(table)]
     by_measure = tests.groupby(["category", "space", "measure", "adjusted_for", tests["test"] == SMIRNOV])
     tests["p_adjusted_pairs"] = by_measure["p"].transform(holm)
-    return tests, _in_families(changes, lambda table: table["group_a"].isna(), CHANGE_COLUMNS)
+    return tests, changed
 
 
 def people_in(means: pd.DataFrame) -> pd.DataFrame:
@@ -200,18 +205,14 @@ def _adjustments(part: pd.DataFrame, covariates: Sequence[str]) -> Iterator[tupl
             yield 2, [*names, *covariates], measures
 
 
-def _in_families(
-    parts: Sequence[pd.DataFrame], kind: Callable[[pd.DataFrame], pd.Series], columns: list[str]
-) -> pd.DataFrame:
-    """One table in the measures' order, with Holm's adjustment within each `kind` of test."""
+def _in_order(parts: Sequence[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
+    """One table, in the order of the measures."""
     if not (parts := [part for part in parts if len(part)]):
         return pd.DataFrame(columns=columns).astype({"p": float})
     table = pd.concat(parts).rename_axis("line").reset_index()
     table["scope"] = table.groupby(["category", "space"], sort=False).ngroup()
     table["place"] = table["measure"].map(list(MEASURES).index)
     table = table.sort_values(["scope", "place", "level", "line"], kind="stable", ignore_index=True)
-    families = table["measure"].map(lambda name: MEASURES[name].family)
-    table["p_adjusted"] = table.groupby(["scope", "level", families, kind(table)])["p"].transform(holm)
     return table.reindex(columns=columns)
 
 

@@ -1,15 +1,16 @@
 """What the report says about the measures."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 
 import pandas as pd
 
 from psyloom.doors import option
 from psyloom.downloads import EncoderId
+from psyloom.fluency.family import HOW, SMIRNOV, table_note
 from psyloom.fluency.measures import figures
 from psyloom.fluency.measures.changes import Changes
-from psyloom.fluency.measures.comparisons import MEASURES, SMIRNOV, label_of
+from psyloom.fluency.measures.comparisons import MEASURES, label_of
 from psyloom.fluency.measures.findings import about_spaces, findings_of
 from psyloom.fluency.measures.geometry import MOST_STEPS
 from psyloom.fluency.options import Options
@@ -32,6 +33,7 @@ def describe(
     spaces: Mapping[str, EncoderId | None],
     study: Study,
     people: Mapping[str, str],
+    letter_tasks: Collection[str],
     options: Options,
     tables: Tables,
     cite: Citations,
@@ -44,8 +46,8 @@ def describe(
         changes = Changes(scope, study)
         yield Chapter(sections=[_section(scope, people), *changes.sections], place=scope.place)
         if scope.is_first_space:
-            for place, found in ((0, findings_of(scope, changes.findings)), (0.5, about_spaces(scope))):
-                yield Chapter([one.prefixed(scope.prefix) for one in found], place=scope.place + place)
+            found = findings_of(scope, changes.findings, scope.category in letter_tasks)
+            yield from scope.chapters([*found, *about_spaces(scope)])
     if "across_spaces" in tables:
         yield Chapter(sections=[_across_spaces(tables["across_spaces"])], place=len(scopes))
 
@@ -56,7 +58,7 @@ def _figures(scope: Scope, people: Mapping[str, str]) -> list[FigureView]:
     views = scope.figure("measures", "person_means", figures.draw_measures, "Measures by group", caption)
     title = "Differences between groups, as measured and adjusted"
     caption = (
-        "With 95% intervals, which are not corrected. A filled mark is significant after Holm's correction. "
+        "With 95% intervals, which are not corrected. A filled mark is significant after adjustment. "
         f"At most {MOST_PAIRS} pairs are drawn."
     )
     views += scope.figure("effects", "comparisons", figures.draw_effects, title, caption)
@@ -97,7 +99,7 @@ def _section(scope: Scope, people: Mapping[str, str]) -> Section:
         if len(headings := list(each["group"].unique())) <= _MOST_COLUMNS:
             views.append(_means("Means (SD) by occasion", each, headings))
     if len(tests := scope["comparisons"]):
-        views.append(_comparisons(tests))
+        views.append(_comparisons(scope, tests))
     text = [
         "Maximum jump is the longest step from one word to the next, distance the sum of the steps, and "
         "farness their mean. Diameter (Euclidean) and amplitude (cosine) are the largest gap between any "
@@ -110,7 +112,7 @@ def _section(scope: Scope, people: Mapping[str, str]) -> Section:
     )
 
 
-def _comparisons(tests: pd.DataFrame) -> TableView:
+def _comparisons(scope: Scope, tests: pd.DataFrame) -> TableView:
     keys, is_smirnov = ["measure", "group_a", "group_b", "adjusted_for"], tests["test"] == SMIRNOV
     smirnov = tests[is_smirnov].set_index(keys)[["statistic", "p_adjusted"]]
     table = tests[~is_smirnov].join(smirnov.set_axis(["ks", "ks_adjusted"], axis=1), on=keys)
@@ -120,7 +122,7 @@ def _comparisons(tests: pd.DataFrame) -> TableView:
     columns.append(Column("reason", "Why empty"))
     note = (
         "d is group A minus group B, in pooled SDs of the unadjusted measure, with its 95% interval. "
-        "Adjusted p-values are Holm's, over all pairs and all measures of a family."
+        f"{table_note(scope)} The Kolmogorov-Smirnov tests are adjusted likewise, among themselves."
     )
     title = "All comparisons"
     return view(title, "comparisons", table, columns, most=400, note=note, folded=True, for_manuscript=True)
@@ -133,7 +135,7 @@ def _across_spaces(table: pd.DataFrame) -> Section:
     columns += [Column("significant_in", "Significant in"), flag("holds_in_all", "In all")]
     found = table[table["n_significant"] > 0].sort_values("holds_in_all", ascending=False, kind="stable")
     text = (
-        "A finding holds in all spaces if Welch's test is significant in each after Holm's correction, and "
+        "A finding holds in all spaces if Welch's test is significant in each after adjustment, and "
         "in one direction." + ("" if len(found) else " No measure that needs vectors differs in any space.")
     )
     shown = view("Findings by space", "across_spaces", found, columns, for_manuscript=True)
@@ -177,8 +179,9 @@ def _tests(tables: Tables, covariates: Sequence[str], cite: Citations) -> str:
         f"{' '.join(sentences)} The tests were repeated as regressions that adjust for the number of words"
         f"{further}, with HC2 standard errors and adjusted degrees of freedom ({cite('bell2002')}). Effects "
         "are differences over the pooled SD of the unadjusted measure"
-        f"{', and for a change over that of the earlier occasion' * (changes is not None)}. Within a "
-        f"category, space, test and adjustment, p-values were corrected ({cite('holm1979')}) over all pairs "
-        f"{'of groups or occasions' if changes is not None else 'of groups'} and all measures of a family: "
-        "word count and distance; the other geometric measures; and the other standard scores."
+        f"{', and for a change over that of the earlier occasion' * (changes is not None)}. The family-wise "
+        "error rate was held at 5% over all t-tests and permutation tests"
+        f"{' of a space' * (tables['people']['space'].nunique() > 1)}: all categories, measures, pairs "
+        f"{'of groups or occasions' if changes is not None else 'of groups'} and adjustments. {HOW} "
+        f"({cite('holm1979')})."
     )

@@ -11,49 +11,58 @@ import pandas as pd
 
 from psyloom.doors import option
 from psyloom.fluency.clusters import Clusters
+from psyloom.fluency.family import SHARES, STRUCTURES
 from psyloom.fluency.options import Options
 from psyloom.fluency.scope import COUNT, groups_in, labelled, scopes_of, stacked
 from psyloom.fluency.spaces import Placed
 from psyloom.fluency.structure.chains import compare_chains
-from psyloom.fluency.structure.permutations import STATISTICS, GroupStructure, Journeys
+from psyloom.fluency.structure.evidence import MOST_PERMUTATIONS, with_verdicts
+from psyloom.fluency.structure.permutations import GroupStructure, Journeys
 from psyloom.fluency.structure.report import describe
 from psyloom.fluency.structure.trees import gamma_null
 from psyloom.notes import Note
-from psyloom.prose import listed
+from psyloom.prose import counted, listed
 from psyloom.report.component import Component, Tables
-from psyloom.stats import ALPHA, holm
+from psyloom.stats import ALPHA
 from psyloom.stats.comparisons import design_of
+
+_LEAF_SHUFFLES = 999
 
 
 def compare_structures(
     placings: Sequence[Placed], measured: Tables, covariates: Sequence[str], options: Options
 ) -> Component:
     """`measured` has the tables people and person_means."""
-    scopes, parts = {(scope.category, scope.space): scope for scope in scopes_of(measured)}, []
-    for placed in placings:
-        if clusters := placed.clusters:
-            means = scopes[placed.lists.category.name, placed.space_name].people
-            tables = stacked(_tables(placed, clusters, means, covariates, options))
-            if (tests := tables.get("permutation_tests")) is not None:
-                tests["p_adjusted"] = tests.groupby("adjusted_for")["p"].transform(holm)
-            parts.append(placed.labelled(tables))
-    tables, notes, n_groups = stacked(parts), [], len(groups_in(measured["people"]))
-    if parts and 0 < options.permutations < (
-        needed := math.ceil(len(STATISTICS) * math.comb(n_groups, 2) / ALPHA)
-    ):
-        text = (
-            f"With {n_groups} groups and {options.permutations:,} permutations, no test of trees or chains "
-            f"can be significant after Holm's correction. Set {option('permutations')} to {2 * needed} or "
-            "more."
-        )
-        notes.append(Note("too_few_permutations", text, "warning"))
-    if parts and options.permutations and (paired := _paired(measured["people"])):
+    scopes = {(scope.category, scope.space): scope for scope in scopes_of(measured)}
+    adjustments = [[], [COUNT], [COUNT, *covariates]] if covariates else [[], [COUNT]]
+    clustered = [(placed, placed.clusters) for placed in placings if placed.clusters]
+    n_groups, parts, notes = len(groups_in(measured["people"])), [], []
+    categories = {placed.lists.category.name for placed, _ in clustered}
+    n_tests = max(len(categories) * math.comb(n_groups, 2) * len(adjustments), 1)
+    level = ALPHA * SHARES[STRUCTURES] / n_tests
+    for placed, clusters in clustered:
+        means = scopes[placed.lists.category.name, placed.space_name].people
+        parts.append(placed.labelled(stacked(_tables(placed, clusters, means, adjustments, level, options))))
+    tables = stacked(parts)
+    is_too_few = ((options.permutations or MOST_PERMUTATIONS) + 1) * level <= 1
+    if "permutation_tests" in tables:
+        tables["permutation_tests"] = with_verdicts(tables["permutation_tests"])
+        if is_too_few:
+            text = (
+                f"{options.permutations or MOST_PERMUTATIONS:,} permutations are too few for any of "
+                f"{counted(n_tests, 'test')} of trees and chains to be significant after adjustment. Set "
+                f"{option('permutations')} to {math.ceil(2 / level)} or more."
+            )
+            notes.append(Note("too_few_permutations", text, "warning"))
+    if parts and options.permutations != 0 and (paired := _paired(measured["people"])):
         text = (
             f"The trees and chains of {listed((f'{a} and {b}' for a, b in paired), last='or of')} were not "
             "tested against each other, since most people are in both, and the test needs different people."
         )
         notes.append(Note("structures_not_tested", text, "warning"))
-    return Component(tables, partial(describe, options), notes, graphs=_graphs({**measured, **tables}))
+    return Component(
+        tables, partial(describe, options, is_too_few), notes, graphs=_graphs({**measured, **tables})
+    )
 
 
 def _paired(people: pd.DataFrame) -> list[tuple[str, str]]:
@@ -75,7 +84,12 @@ def _keys(rows: pd.DataFrame) -> pd.Series:
 
 
 def _tables(
-    placed: Placed, clusters: Clusters, means: pd.DataFrame, covariates: Sequence[str], options: Options
+    placed: Placed,
+    clusters: Clusters,
+    means: pd.DataFrame,
+    adjustments: list[list[str]],
+    level: float,
+    options: Options,
 ) -> Iterator[Tables]:
     yield {
         "elbow": clusters.elbow,
@@ -97,10 +111,10 @@ def _tables(
             name: labelled(table, group=group)
             for name, table in _of_group(structure, clusters.table["name"]).items()
         }
-    adjustments = [[], [COUNT], [COUNT, *covariates]] if covariates else [[], [COUNT]]
     permuting = options.pick("permutations", "seed", "jobs", "progress")
+    shuffles = _LEAF_SHUFFLES if options.permutations is None else options.permutations
     for a, b in combinations(built, 2):
-        null = gamma_null(built[a].tree, built[b].tree, shuffles=options.permutations, seed=options.seed)
+        null = gamma_null(built[a].tree, built[b].tree, shuffles=shuffles, seed=options.seed)
         compared = pd.DataFrame(compare_chains(built[a].chain, built[b].chain))
         yield {
             "tree_agreement": pd.DataFrame([{"group_a": a, "group_b": b} | null]),
@@ -109,9 +123,11 @@ def _tables(
         first, second = (set(means.loc[marks[group], "id"]) for group in (a, b))
         # Where few people are in both groups, the others are shuffled without them.
         is_in_one = ~means["id"].isin(first & second).to_numpy()
-        for names in adjustments if options.permutations and not _are_the_same(first, second) else ():
+        for names in adjustments if shuffles and not _are_the_same(first, second) else ():
             design = design_of(means[names]) if names else None
-            tests = journeys.test(marks[a] & is_in_one, marks[b] & is_in_one, design, **permuting)
+            tests = journeys.test(
+                marks[a] & is_in_one, marks[b] & is_in_one, design, level=level, **permuting
+            )
             yield {"permutation_tests": labelled(tests, group_a=a, group_b=b, adjusted_for=", ".join(names))}
 
 

@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.stats import rankdata
 
 from psyloom.doors import option
 from psyloom.errors import SettingError
 from psyloom.fluency.clusters import Matrix
 from psyloom.fluency.options import Options
 from psyloom.fluency.scope import correlation
-from psyloom.fluency.structure.trees import ranks
+from psyloom.psychometrics.kernels.journeys import solve_chain
 
 
 class Chain(NamedTuple):
@@ -44,15 +45,10 @@ def markov_chain(
         raise SettingError(f"{option('teleportation')} must be from 0 to 1, but it is {teleportation}.")
     counts = np.asarray(moves, dtype=float)
     states = np.arange(len(counts)) if visited is None else np.flatnonzero(visited)
-    counts, size = counts[states][:, states], len(states)
-    counts[counts.sum(axis=1) == 0] = 1
-    transitions = (1 - teleportation) * counts / counts.sum(axis=1, keepdims=True) + teleportation / size
-    steady = np.linalg.solve((np.eye(size) - transitions + 1).T, np.ones(size))
-    fundamental = np.linalg.inv(np.eye(size) - transitions + steady)
-    return Chain(states, transitions, steady, (fundamental.diagonal() - fundamental) / steady)
+    return Chain(states, *solve_chain(np.ascontiguousarray(counts[states][:, states]), float(teleportation)))
 
 
-def on_common_states(first: Chain, second: Chain) -> dict[str, tuple[Matrix, Matrix]]:
+def _on_common_states(first: Chain, second: Chain) -> dict[str, tuple[Matrix, Matrix]]:
     """Both chains' steady states and passage times, as vectors over the states that both visited."""
     _, a, b = np.intersect1d(first.states, second.states, assume_unique=True, return_indices=True)
     return {
@@ -77,12 +73,12 @@ def compare_chains(first: Chain, second: Chain) -> list[dict[str, float | str]]:
     0.0
     """
     rows: list[dict[str, float | str]] = []
-    for descriptor, (a, b) in on_common_states(first, second).items():
+    for descriptor, (a, b) in _on_common_states(first, second).items():
         common = len(np.intersect1d(first.states, second.states))
         row = dict.fromkeys(["pearson", "spearman", "covariance", "euclidean", "frobenius"], np.nan)
         if common > 1:
             row["pearson"] = correlation(a, b)
-            row["spearman"] = correlation(ranks(a.round(10)), ranks(b.round(10)))
+            row["spearman"] = correlation(rankdata(a.round(10)), rankdata(b.round(10)))
             row["covariance"] = np.cov(a, b)[0, 1]
             row["euclidean"] = float(np.linalg.norm(a - b))
             if descriptor == "passage_times":

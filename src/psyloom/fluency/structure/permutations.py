@@ -11,13 +11,13 @@ from scipy import sparse
 
 from psyloom.fluency.clusters import Clusters, Matrix
 from psyloom.fluency.options import Options
-from psyloom.fluency.structure.chains import Chain, markov_chain, on_common_states
-from psyloom.fluency.structure.trees import bakers_gamma, build_tree
+from psyloom.fluency.structure.chains import Chain, markov_chain
+from psyloom.fluency.structure.evidence import FEWEST_PERMUTATIONS, STATISTICS, Evidence
+from psyloom.fluency.structure.trees import build_tree
 from psyloom.parallel import seeded_map
 from psyloom.progress import Progress, silent
-from psyloom.stats import permutation_p
-
-STATISTICS = ("tree", "transitions", "steady_state", "passage_times")
+from psyloom.psychometrics.kernels.journeys import cluster_sums, differences
+from psyloom.stats import ALPHA
 
 _FEWEST_IN_A_BAND = 4
 
@@ -67,28 +67,33 @@ class Journeys:
         teleportation: float = Options.teleportation,
     ) -> None:
         self.people = pd.Index(sorted(set(owners)), dtype=object)
-        self._size, self._teleportation = len(clusters.table), teleportation
-        cluster_of = clusters.words["cluster"].to_numpy() - 1
+        self._runs, self._teleportation = clusters.runs, float(teleportation)
+        self._are_shared = centroids == "shared"
         place = {word: row for row, word in enumerate(clusters.words.index)}
-        state = cluster_of.tolist()
+        steps: dict[tuple[int, int], int] = {}
         said: list[tuple[int, int]] = []
         moved: list[tuple[int, int]] = []
         for person, words in zip(self.people.get_indexer(owners).tolist(), lists, strict=True):
             path = [place[word] for word in dict.fromkeys(words) if word in place]
             said += [(person, stop) for stop in path]
-            moved += [(person, state[a] * self._size + state[b]) for a, b in pairwise(path)]
+            moved += [(person, steps.setdefault(step, len(steps))) for step in pairwise(path)]
+        self._steps = np.array(list(steps), dtype=np.intp).reshape(-1, 2)
         # People by columns, so that a group's totals are one product.
-        self._counts = sparse.vstack(
-            [self._tally(said, len(place)), self._tally(moved, self._size**2)], format="csr"
-        )
-        self._membership = np.eye(self._size)[cluster_of].T
+        self._said, self._moved = self._tally(said, len(place)), self._tally(moved, len(steps))
         # The same distances in fewer numbers, if there are fewer words than dimensions.
         self._points = np.linalg.qr(clusters.points.T).R.T
-        self._shared = self._centroids(np.ones(len(place))) if centroids == "shared" else None
 
     def of(self, members: NDArray[np.bool_]) -> GroupStructure:
-        """`members` marks some of `people`, who must have said at least one word with a vector."""
-        return self._build(self._counts @ members.astype(float))
+        """In the clusters that are shown. `members` marks some of `people`, who must have said a word."""
+        run, said = self._runs[0], self._said @ members.astype(float)
+        size = run.max() + 1
+        visits, moves = np.bincount(run, said, size).astype(float), np.zeros((size, size))
+        np.add.at(moves, tuple(run[self._steps].T), self._moved @ members.astype(float))
+        weights = np.eye(size)[run].T * (1 if self._are_shared else said)
+        tree = build_tree(weights @ self._points / weights.sum(axis=1, keepdims=True).clip(1), visits > 0)
+        return GroupStructure(
+            visits, moves, tree, markov_chain(moves, visits > 0, teleportation=self._teleportation)
+        )
 
     def test(
         self,
@@ -96,7 +101,8 @@ class Journeys:
         second: NDArray[np.bool_],
         covariates: Matrix | None = None,
         *,
-        permutations: int = Options.permutations,
+        permutations: int | None = Options.permutations,
+        level: float = ALPHA,
         seed: int = 0,
         jobs: int = 1,
         step: str = "Permuting people",
@@ -104,74 +110,64 @@ class Journeys:
     ) -> pd.DataFrame:
         """A row for each of STATISTICS, all of which grow with the difference between the groups.
 
-        With `covariates` (a row for each of `people`), people only swap with others who are like them.
+        With `covariates` (a row for each of `people`), people only swap with others who are like them. Each
+        statistic is averaged over the runs of k-means. Unless `permutations` says how many, they go on until
+        it is plain on which side of `level` the smallest `p_joint` lies.
         """
         kept = first | second
         if covariates is not None:
             kept &= np.isfinite(covariates).all(axis=1)
-        counts, is_first = self._counts[:, kept], first[kept].astype(float)
+        if (first & kept).sum() > (second & kept).sum():  # the smaller group's sums are quicker
+            first = second
+        is_first, said, moved = first[kept].astype(float), self._said[:, kept], self._moved[:, kept]
         if min(is_first.sum(), (1 - is_first).sum()) < 2:
-            return pd.DataFrame({"test": STATISTICS, "statistic": np.nan, "expected": np.nan, "p": np.nan})
-        band = np.zeros(len(is_first)) if covariates is None else bands(covariates[kept], seed)
-        total, by_band = counts @ np.ones(len(is_first)), np.argsort(band, kind="stable")
+            return Evidence(np.full((2, 1, len(STATISTICS)), np.nan)).table().assign(swappable=np.nan)
+        band = np.zeros(len(is_first)) if covariates is None else bands(covariates[kept])
+        by_band, points = np.argsort(band, kind="stable"), np.ascontiguousarray(self._points, np.float32)
+        all_said, all_moved = said.sum(axis=1), moved.sum(axis=1)
+        weights, size = np.ones(len(points)) if self._are_shared else all_said, self._runs.max() + 1
+        totals = np.array([cluster_sums(weights, run, points, size) for run in self._runs])
+        fixed = self._steps, self._runs, points, totals, self._are_shared, self._teleportation
 
-        def differences(labels: Matrix) -> list[float]:
-            part = counts @ labels
-            return _differences(self._build(part), self._build(total - part))
+        def compared(labels: Matrix) -> Matrix:
+            words, steps = said @ labels, moved @ labels
+            return differences(
+                np.array([words, all_said - words]), np.array([steps, all_moved - steps]), *fixed
+            )
 
-        def shuffled(rng: np.random.Generator) -> list[float]:
+        def shuffled(rng: np.random.Generator) -> Matrix:
             labels = np.empty_like(is_first)
             labels[by_band] = is_first[np.argsort(band + rng.random(len(band)))]
-            return differences(labels)
+            return compared(labels)
 
-        observed = np.array(differences(is_first))
-        null = np.array(
-            seeded_map(shuffled, permutations, seed=seed, jobs=jobs, step=step, progress=progress)
-        )
-        # A shuffle that leaves a statistic undefined counts against the finding.
-        p = permutation_p(observed, np.nan_to_num(null, nan=np.inf))
-        expected = pd.DataFrame(null).mean().to_numpy()
-        table = pd.DataFrame({"test": STATISTICS, "statistic": observed, "expected": expected, "p": p})
-        return table.assign(p=table["p"].where(table["statistic"].notna()))
+        draws, more = [compared(is_first)], permutations or FEWEST_PERMUTATIONS
+        while more:
+            stream = int(np.random.SeedSequence([seed, len(draws)]).generate_state(1)[0])
+            draws += seeded_map(shuffled, more, seed=stream, jobs=jobs, step=step, progress=progress)
+            evidence = Evidence(np.array(draws))
+            more = 0 if permutations else evidence.more_needed(level)
+        is_mixed = pd.Series(is_first).groupby(band).transform("nunique") > 1
+        return evidence.table().assign(swappable=is_mixed.mean())
 
     def _tally(self, pairs: list[tuple[int, int]], size: int) -> sparse.csr_array:
         people, things = np.array(pairs, dtype=int).reshape(-1, 2).T
         return sparse.csr_array((np.ones(len(pairs)), (things, people)), shape=(size, len(self.people)))
 
-    def _centroids(self, said: Matrix) -> Matrix:
-        weights = self._membership * said
-        return weights @ self._points / weights.sum(axis=1, keepdims=True).clip(1)
 
-    def _build(self, totals: Matrix) -> GroupStructure:
-        said, moves = totals[: -(self._size**2)], totals[-(self._size**2) :].reshape(self._size, self._size)
-        visits = self._membership @ said
-        tree = build_tree(self._centroids(said) if self._shared is None else self._shared, visits > 0)
-        return GroupStructure(
-            visits, moves, tree, markov_chain(moves, visits > 0, teleportation=self._teleportation)
-        )
+def bands(covariates: Matrix) -> Matrix:
+    """Number small sets of like people, by halving again and again along whatever varies most.
 
-
-def bands(covariates: Matrix, seed: int) -> Matrix:
-    """Number small sets of like people, by halving again and again along whatever varies most."""
+    People with the same value stay together, so the sets depend on no seed and no order.
+    """
     scaled = covariates / np.where(covariates.std(axis=0) > 0, covariates.std(axis=0), 1)
-    numbers, waiting = np.zeros(len(scaled)), [np.random.default_rng(seed).permutation(len(scaled))]
+    numbers, waiting = np.zeros(len(scaled)), [np.arange(len(scaled))]
     for number, people in enumerate(waiting):
-        spread = scaled[people].std(axis=0)
-        if len(people) < 2 * _FEWEST_IN_A_BAND or spread.max() < 1e-9:
-            numbers[people] = number
-        else:
-            waiting += np.array_split(people[np.argsort(scaled[people, spread.argmax()], kind="stable")], 2)
+        numbers[people] = number
+        for values in scaled[people].T[np.argsort(-scaled[people].std(axis=0), kind="stable")]:
+            cuts, counts = np.unique(values, return_counts=True)
+            smaller = np.minimum(counts.cumsum(), len(people) - counts.cumsum())
+            if smaller.max() >= _FEWEST_IN_A_BAND:
+                is_low = values <= cuts[smaller.argmax()]
+                waiting += [people[is_low], people[~is_low]]
+                break
     return numbers
-
-
-def _differences(a: GroupStructure, b: GroupStructure) -> list[float]:
-    """1 - gamma, the chi-square of the moves out of each cluster, and two distances between the chains."""
-    moves = np.stack([a.moves, b.moves])
-    pooled = moves.sum(axis=0)
-    expected = moves.sum(axis=2, keepdims=True) * pooled / pooled.sum(axis=1, keepdims=True).clip(1)
-    chi_square = ((moves - expected) ** 2 / np.where(expected > 0, expected, 1)).sum()
-    gaps = [
-        float(np.linalg.norm(first - second)) if len(first) > 1 else np.nan
-        for first, second in on_common_states(a.chain, b.chain).values()
-    ]
-    return [1 - bakers_gamma(a.tree, b.tree), float(chi_square), *gaps]

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
+
+from psyloom.fluency.family import adjusted_over, table_note
 from psyloom.fluency.options import Options
 from psyloom.fluency.scope import GIVEN, MOST_PAIRS, PAIR, Scope, adjustment_in_words, scopes_of
 from psyloom.fluency.structure import figures
 from psyloom.notes import Note
-from psyloom.prose import coefficient, counted, listed
-from psyloom.report.columns import P_ADJUSTED, P, decimal, share
+from psyloom.prose import coefficient, counted, listed, p_statement, percent
+from psyloom.report.columns import P_ADJUSTED, P, decimal, flag, share
+from psyloom.report.comparisons import most_adjusted
 from psyloom.report.component import Chapter, Tables
 from psyloom.report.document import Column, FigureView, Section, number
 from psyloom.report.references import Citations
@@ -19,37 +23,87 @@ _STATISTIC_LABELS = {
     "steady_state": "steady states",
     "passage_times": "passage times",
 }
+_UNITS = {"tree": "1 − γ =", "transitions": "χ² =", "steady_state": "distance", "passage_times": "distance"}
+_FEWEST_PEOPLE, _FEWEST_SWAPPABLE = 10, 0.5
+_MOST_NAMED = 3  # pairs
 
 
-def describe(options: Options, tables: Tables, cite: Citations) -> Iterator[Chapter]:
+def describe(options: Options, is_too_few: bool, tables: Tables, cite: Citations) -> Iterator[Chapter]:
+    """`is_too_few` says that with so few permutations no test could be significant."""
     if "trees" in tables:
-        yield Chapter(methods=[_methods(options, "permutation_tests" in tables, cite)], place=-1)
+        yield Chapter(methods=[_methods(options, tables.get("permutation_tests"), cite)], place=-1)
     for scope in scopes_of(tables):
         if len(scope["clusters"]):
-            found = _findings(scope, options.permutations) if scope.is_first_space else []
-            yield Chapter(found, [_section(scope)], place=scope.place)
+            yield Chapter(sections=[_section(scope, options.clusterings)], place=scope.place)
+        if scope.is_first_space and len(scope["permutation_tests"]):
+            yield from scope.chapters(_findings(scope, options.clusterings, is_too_few))
 
 
-def _findings(scope: Scope, permutations: int) -> list[Note]:
-    tests, clusters = scope["permutation_tests"], scope["clusters"]
-    text = f"The words fall into {len(clusters)} clusters."
-    if tests.empty or tests["p"].isna().all():
-        return []
-    for adjusted_for, rows in tests.groupby("adjusted_for", sort=False):
-        by_pair = rows[rows["p_adjusted"] < ALPHA].groupby(["group_a", "group_b"], sort=False)["test"]
-        pairs = [
-            f"{a} and {b} differ in their {listed(own.map(_STATISTIC_LABELS))}" for (a, b), own in by_pair
+def _findings(scope: Scope, runs: int, is_too_few: bool) -> list[Note]:
+    """Of the most adjusted tests: a group that says less has a noisier tree and chain for that alone."""
+    tests = most_adjusted(scope["permutation_tests"])
+    given = adjustment_in_words(tests["adjusted_for"].iloc[0])
+    if is_too_few or tests["p"].isna().all() or not tests["swappable"].max():
+        why = f"{counted(int(tests['permutations'].max()), 'permutation')} are too few to show any difference"
+        why = why if is_too_few else f"too few people in one are like any in another in {given}"
+        return [
+            Note("structures_not_compared", f"The groups' trees and chains could not be compared: {why}.")
         ]
-        lead = "Against groups formed by shuffling people"
-        if adjusted_for:
-            lead = f"Among people alike in {adjustment_in_words(str(adjusted_for))}"
-        otherwise = "no trees or chains differ"
-        if rows["p"].isna().all():
-            otherwise = "trees and chains could not be compared"
-        elif rows["p"].count() / (permutations + 1) >= ALPHA:
-            otherwise = f"{counted(permutations, 'permutation')} are too few to show any difference"
-        text += f" {lead}, {'; '.join(pairs[:MOST_PAIRS]) or otherwise}."
-    return [Note("trees_and_chains", scope.prefix + text)]
+    among = f"among people alike in {given}, over {counted(runs, 'clustering')} of the words"
+    tests = tests.sort_values("p_joint", kind="stable")
+    doubtful, found = tests[tests["is_borderline"]], []
+    if len(clear := tests[(tests["p_adjusted"] < ALPHA) & ~tests["is_borderline"]]):
+        found.append(("structures_differ", f"A{among[1:]}, {_differences(clear, 'differ')}."))
+    if len(doubtful):
+        text = (
+            "This is borderline, and may change with the seed or the clusterings: "
+            f"{among}, {_differences(doubtful, 'may differ')}."
+        )
+        found.append(("structures_borderline", text))
+    if not found:
+        text = f"A{among[1:]}, no trees or chains differ significantly.{_agreement(tests)}"
+        if (size := scope.people.groupby("group").size().min()) < _FEWEST_PEOPLE:
+            text = (
+                f"This is weak evidence, since a group has only {counted(size, 'person', 'people')}. {text}"
+            )
+        elif (share := tests["swappable"].min()) < _FEWEST_SWAPPABLE:
+            text = (
+                f"This is weak evidence, since as few as {percent(share)} of the people have anyone like "
+                f"them in the other group. {text}"
+            )
+        found.append(("structures_alike", text))
+    return [Note(code, f"{text} {adjusted_over(scope, has_intervals=False)}") for code, text in found]
+
+
+def _agreement(tests: pd.DataFrame) -> str:
+    trees = tests[tests["test"] == "tree"].dropna(subset="statistic")
+    if trees.empty:
+        return ""
+    worst = trees.loc[trees["statistic"].idxmax()]
+    return (
+        f" The trees of {worst['group_a']} and {worst['group_b']}{', the least alike,' * (len(trees) > 1)} "
+        f"agree at γ = {coefficient(1 - worst['statistic'])}, and those of shuffled groups at "
+        f"{coefficient(1 - worst['expected'])}."
+    )
+
+
+def _differences(tests: pd.DataFrame, verb: str) -> str:
+    clauses = []
+    for (a, b), own in tests.groupby(["group_a", "group_b"], sort=False):
+        parts = (
+            f"{_STATISTIC_LABELS[test.test]} ({_UNITS[test.test]} {_amount(test.statistic)}, where 95% of "
+            f"shuffled groups stay below {_amount(test.expected_high)}; adjusted "
+            f"{p_statement(test.p_adjusted)})"
+            for test in own.itertuples()
+        )
+        clauses.append(f"{a} and {b} {verb} in their {listed(parts)}")
+    return ", and ".join(clauses[:_MOST_NAMED]) + (
+        f", and so for {counted(len(clauses) - _MOST_NAMED, 'more pair')}" if clauses[_MOST_NAMED:] else ""
+    )
+
+
+def _amount(value: float) -> str:
+    return f"{value:,.{3 if value < 10 else 0}f}"
 
 
 def _figures(scope: Scope) -> list[FigureView]:
@@ -70,13 +124,15 @@ def _figures(scope: Scope) -> list[FigureView]:
     return views
 
 
-def _section(scope: Scope) -> Section:
+def _section(scope: Scope, runs: int) -> Section:
     title = "Do the trees and chains differ between the groups?"
     columns = [*PAIR, GIVEN, Column("test", "Difference in", _STATISTIC_LABELS.__getitem__)]
     columns += [decimal("statistic", "Observed"), decimal("expected", "Shuffled"), P, P_ADJUSTED]
+    columns.append(flag("is_borderline", "Borderline"))
     note = (
         "People were shuffled between the two groups. The statistics are 1 − γ for trees, chi-square for "
-        "moves, and Euclidean distances for the rest. Holm's correction is over pairs and statistics."
+        f"moves, and Euclidean distances for the rest, as means over {counted(runs, 'clustering')}. The "
+        f"figures and the other tables show the first of those. {table_note(scope)}"
     )
     views = [scope.view(title, "permutation_tests", columns, note=note, for_manuscript=True)]
 
@@ -106,21 +162,31 @@ def _section(scope: Scope) -> Section:
     return Section(title, figures=_figures(scope), tables=views, folded=not scope.is_first_space)
 
 
-def _methods(options: Options, has_tests: bool, cite: Citations) -> str:
+def _methods(options: Options, tests: pd.DataFrame | None, cite: Citations) -> str:
     k = f"k = {options.n_clusters}" if options.n_clusters else "k chosen by the elbow"
     centroids = (
         "the words that the group said in each cluster" if options.centroids == "own" else "the clusters"
     )
+    further = (
+        " The clusters that a person visited, and the tests of trees and chains, were averaged over this "
+        f"and {counted(options.clusterings - 1, 'more run')} from random starts"
+        + ("." if options.n_clusters else ", with k up to a third smaller or larger.")
+    ) * (options.clusterings > 1)
     text = (
-        f"Words were clustered by k-means on their vectors, normalised to unit length, with {k}. A group's "
+        f"Words were clustered by k-means on their vectors, normalised to unit length, with {k}, from "
+        f"the clusters of Ward's method.{further} A group's "
         f"tree is the complete linkage of the centroids of {centroids}, with unvisited clusters at twice the "
         "largest distance. Its Markov chain holds the relative frequencies of moves between its "
         f"visited clusters, with a teleportation of {coefficient(options.teleportation)}."
     )
-    if has_tests:
+    if tests is not None and tests["p"].notna().any():
+        fewest, most = tests.dropna(subset="p")["permutations"].agg(["min", "max"])
+        count = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
         text += (
             f" Trees were compared by Baker's gamma ({cite('baker1974')}). Differences between trees and "
-            f"between chains were tested by {options.permutations:,} permutations of people between the two "
-            "groups, both freely and within sets of people who were alike in what was adjusted for."
+            f"between chains were tested by {count} permutations of people between the two "
+            "groups, both freely and within sets of people who were alike in what was adjusted for. Each "
+            "statistic was standardised within a clustering and averaged, and the four counted as one test, "
+            f"by their maximum ({cite('westfall1993')})."
         )
     return text

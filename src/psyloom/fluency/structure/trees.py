@@ -1,11 +1,10 @@
 """A group's hierarchy of clusters, and how far two hierarchies agree."""
 
-from itertools import product
-
 import numpy as np
 from numpy.typing import NDArray
-from scipy.cluster.hierarchy import linkage
+from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.spatial.distance import pdist, squareform
+from scipy.stats import rankdata
 
 from psyloom.fluency.clusters import Matrix
 from psyloom.fluency.scope import correlation
@@ -89,18 +88,5 @@ def gamma_null(first: Matrix, second: Matrix, *, shuffles: int = 999, seed: int 
 
 
 def _levels(tree: Matrix) -> Matrix:
-    """The rank of the height at which each pair of leaves joins: cophenet, without its slow checks."""
-    size = len(tree) + 1
-    below, heights = [[leaf] for leaf in range(size)], [0.0] * (size * (size - 1) // 2)
-    for left, right, height, _ in tree.tolist():
-        for one, other in product(below[int(left)], below[int(right)]):
-            low, high = (one, other) if one < other else (other, one)
-            heights[low * (2 * size - low - 3) // 2 + high - 1] = height
-        below.append(below[int(left)] + below[int(right)])
-    return ranks(np.array(heights))
-
-
-def ranks(values: Matrix) -> Matrix:
-    """As scipy's rankdata, whose checks take longer than a whole permutation."""
-    ordered = np.sort(values)
-    return (np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right") + 1) / 2
+    """The rank of the height at which each pair of leaves joins."""
+    return rankdata(cophenet(tree))
