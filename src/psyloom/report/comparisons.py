@@ -43,6 +43,7 @@ class Compared:
     columns: Mapping[str, str]  # those of the file that gave the `group` and the `occasion`
     noun: str = "score"  # what a measure is
     other_families: int = 0  # further kinds of test that the report makes of the same groups
+    is_one_family: bool = False  # the p-values were adjusted over all of those already
 
     def component(self, place: float = 0, key: str = "measure", rank: float | None = None) -> Component:
         """`key` is what the tables call the column of measures."""
@@ -58,6 +59,8 @@ class Compared:
     @property
     def families(self) -> int:
         """The kinds of test: of groups, of occasions, of change by group, and any others."""
+        if self.is_one_family:
+            return 1
         changes = self.comparison.changes.dropna(subset="p")
         return (
             int(self.comparison.groups["p"].notna().any())

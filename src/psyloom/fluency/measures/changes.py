@@ -76,7 +76,9 @@ class Changes:
         cells = means[[name for name in MEASURES if name in means]].groupby([who[key] for key in who]).mean()
         tests = tests[tests["measure"].isin(list(labels))]
         tests = tests.assign(adjusted_for=tests["adjusted_for"].map(_in_words).astype("str"))
-        return Compared(Comparison(tests[:0], tests, cells), labels, self.study.columns, "measure")
+        return Compared(
+            Comparison(tests[:0], tests, cells), labels, self.study.columns, "measure", is_one_family=True
+        )
 
 
 def _in_words(adjusted_for: str) -> str:
