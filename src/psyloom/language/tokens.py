@@ -42,7 +42,7 @@ _OPTIONAL_ENDING = re.compile(
     r"(?<=\w\w)(\((?:[aeios]|as|os|es|in|innen)\)|/(?:[aeio]|as|os)\b|[*:/]-?in(?:nen)?\b)"
 )
 _SENTENCE_START = re.compile(r"(^\W*|(?<!\.\w)(?<!\betc)[.!?] )(\w)")
-_HYPHENATED = re.compile(r"[^\W\d]+(?:-[^\W\d]+)+")
+_HYPHENATED = re.compile(r"[^\W\d]+(?:-[^\W\d]+)+(?:-?\d+)?")
 
 
 def token_table(

@@ -12,6 +12,7 @@ from psyloom.corpus._classify.report import report
 from psyloom.corpus._classify.result import Classification
 from psyloom.corpus._classify.training_set import FOLDS, TrainingSet, choose_positive, training_set
 from psyloom.corpus.classification.algorithms import BASELINE, METHODS
+from psyloom.corpus.classification.chance import CROSS_VALIDATED, LEVEL, chance_p
 from psyloom.corpus.classification.estimator import TextClassifier
 from psyloom.corpus.classification.features import Features, Numbers, extract_features
 from psyloom.corpus.classification.measures import Codes, class_table, confusion_table, measure_methods
@@ -58,6 +59,9 @@ def classify(options: Options) -> Classification:
     probabilities, fold_of = _cross_validate(features, known, options)
     predicted = {name: shares.argmax(axis=1) for name, shares in probabilities.items()}
     validation = measure_methods(actual, predicted, classes, positive, known.units, options.seed)
+    validation["p_chance"] = [
+        chance_p(actual, codes, known.units, CROSS_VALIDATED) for codes in predicted.values()
+    ]
     scores = validation.set_index("method")
     chosen = options.method or scores.loc[options.tested_methods, "f1"].idxmax()
 
@@ -67,6 +71,7 @@ def classify(options: Options) -> Classification:
     used = {"text": posts.column, "label": known.column, "positive": positive}
     model.about_ |= used | {"keep_words": list(privacy.keep), "hidden_classes": known.hidden}
     model.about_["validation"] = scores.loc[chosen, ["accuracy", "f1", "f1_low", "f1_high"]].to_dict()
+    model.about_["above_chance"] = bool(scores.at[chosen, "p_chance"] < LEVEL)
     predictions = known.table.assign(
         fold=fold_of.astype("Int64"),
         predicted=pd.Series(model.classes_[predicted[chosen]], index=rows),

@@ -3,32 +3,28 @@
 from functools import partial
 
 from psyloom.corpus._classify.figures import MOST_CLASSES_DRAWN, draw_phrases, draw_validation
+from psyloom.corpus._classify.findings import findings
 from psyloom.corpus._classify.phrases import FEWEST_PEOPLE_A_PHRASE
 from psyloom.corpus._classify.result import Classification
 from psyloom.corpus._classify.training_set import FOLDS
-from psyloom.corpus.classification.algorithms import BASELINE, METHODS, TITLES
+from psyloom.corpus.classification.algorithms import METHODS
 from psyloom.corpus.classification.estimator import TREES
 from psyloom.corpus.classification.features import FEWEST_TEXTS_A_TERM, KEY_BIGRAMS
 from psyloom.corpus.classification.measures import DRAWS
 from psyloom.corpus.classification.report import (
     FOR_RESEARCH,
     confusion_view,
-    describe_scores,
     scores_view,
     whose_scores,
     with_interval,
 )
 from psyloom.corpus.posts.account import CLEANING, left_out_words, rows_section
-from psyloom.doors import option
 from psyloom.language.encoders import card_of
-from psyloom.notes import Note
-from psyloom.prose import coefficient, counted, listed, percent, shortened
+from psyloom.prose import counted, listed, shortened
 from psyloom.report.columns import P_ADJUSTED, decimal, percentage, share
 from psyloom.report.document import Column, Document, FigureView, Section, number, view
 from psyloom.report.references import Citations, software
-from psyloom.stats import ALPHA
 
-_CLASSES_IN_FINDINGS = 4
 _DESCRIPTIONS = {
     "bag-of-words": "a random forest on word counts",
     "tfidf": "a random forest on TF-IDF of words",
@@ -52,45 +48,10 @@ def report(result: Classification) -> Document:
     sections = [_comparison(result), _errors(result), *([_phrases(result)] if len(result.phrases) else [])]
     sections.append(rows_section(result.tables["rows"]))
     subtitle = f"{result.source}: {counted(classes['n'].sum(), 'labelled text')}, {len(classes)} classes"
-    findings, methods = _findings(result), [_methods(result, together, cite)]
+    found, methods = findings(result), [_methods(result, together, cite)]
     return Document(
-        "Text classification", subtitle, findings, facts, result.notes, sections, methods, cite.references
+        "Text classification", subtitle, found, facts, result.notes, sections, methods, cite.references
     )
-
-
-def _findings(result: Classification) -> list[Note]:
-    scores, table, name = result.scores, result.validation.set_index("method"), result.model.method
-    rivals, found = table.drop([BASELINE, name]), []
-    if scores["balanced_accuracy_low"] <= 1 / len(result.classes):
-        text = "The model is not clearly better than chance. Do not use its predictions."
-        found.append(Note("not_above_chance", text, "warning"))
-    text = (
-        f"{'The method that you named' if result.options.method else 'The best method'} is {name} "
-        f"({TITLES[name]}). On texts that it had not seen, {describe_scores(scores)}. "
-        f"{whose_scores(result.positive)}"
-    )
-    found.append(Note("saved_method", text))
-    if len(rivals):
-        best, f1 = rivals["f1"].idxmax(), coefficient(rivals["f1"].max())
-        if rivals["f1"].max() > scores["f1"]:
-            found.append(Note("better_method", f"The highest F1, {f1}, is that of {best}."))
-        elif scores["f1_gap"] == 0 and (close := listed(rivals.index[rivals["f1_gap_low"] <= 0])):
-            found.append(Note("close_methods", f"Not clearly behind it in F1: {close}."))
-        elif scores["f1_gap"] == 0:
-            found.append(Note("clearly_best", f"It is clearly ahead of the next, {best} (F1 {f1})."))
-    text = (
-        "Always answering the commonest class gives an accuracy of "
-        f"{percent(table.at[BASELINE, 'accuracy'])} and an F1 of {coefficient(table.at[BASELINE, 'f1'])}."
-    )
-    found.append(Note("baseline", text))
-    clear = result.phrases[result.phrases["p_adjusted"] < ALPHA]
-    for name, phrases in list(clear.groupby("class", sort=False)["phrase"])[:_CLASSES_IN_FINDINGS]:
-        quoted = listed(f"“{phrase}”" for phrase in phrases.head(6))
-        found.append(Note("distinctive_phrases", f"Telling for the class {shortened(name, 30)}: {quoted}."))
-    if clear.empty:
-        found.append(Note("no_distinctive_phrases", "No word or bigram clearly tells the classes apart."))
-    text = "When you predict the classes of new texts, choose this model or its output folder with"
-    return [*found, Note("how_to_apply", f"{text} {option('model')}.")]
 
 
 def _comparison(result: Classification) -> Section:
@@ -194,6 +155,8 @@ def _methods(result: Classification, together: str, cite: Citations) -> str:
         f"The vocabulary (terms in at least {FEWEST_TEXTS_A_TERM} texts), all weights and the models were "
         "fitted on the training folds alone. Scores were computed on the pooled held-out predictions, with "
         f"95% percentile intervals from {DRAWS:,} bootstrap resamples of the sets of rows that were kept "
-        f"together. {whose_scores(result.positive)} Phrases were compared between classes by "
-        f"{test} adjusted for the false discovery rate ({cite('benjamini1995')})."
+        f"together. {whose_scores(result.positive)} The balanced accuracy was tested against chance by a "
+        "one-sided t test over those sets, with the variance doubled for cross-validation. "
+        f"Phrases were compared between classes by {test} adjusted for the "
+        f"false discovery rate ({cite('benjamini1995')})."
     )

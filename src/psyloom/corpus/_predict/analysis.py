@@ -9,6 +9,7 @@ from psyloom.corpus._predict.options import Options
 from psyloom.corpus._predict.report import report
 from psyloom.corpus._predict.result import Prediction
 from psyloom.corpus.classification.algorithms import method_name
+from psyloom.corpus.classification.chance import chance_p
 from psyloom.corpus.classification.estimator import TextClassifier
 from psyloom.corpus.classification.features import extract_features
 from psyloom.corpus.classification.measures import confusion_table, measure_methods
@@ -194,7 +195,7 @@ def _test(
     by_method = {method_name(model.method): predicted}
     scores = measure_methods(actual.to_numpy(), by_method, classes, positive, units, seed)
     scores = scores.drop(columns=scores.filter(like="f1_gap").columns).assign(
-        positive=positive, n=len(actual)
+        p_chance=chance_p(actual.to_numpy(), predicted, units), positive=positive, n=len(actual)
     )
     return scores, confusion_table(actual.to_numpy(), predicted, classes), notes
 

@@ -7,6 +7,7 @@ from psyloom.corpus.classification.figures import draw_shares
 from psyloom.corpus.classification.measures import DRAWS
 from psyloom.corpus.classification.report import (
     FOR_RESEARCH,
+    against_chance,
     confusion_view,
     describe_scores,
     scores_view,
@@ -43,6 +44,7 @@ def report(result: Prediction) -> Document:
                 f" The model's scores have 95% percentile intervals from {DRAWS:,} bootstrap "
                 f"resamples{units}."
             )
+        methods += " Its balanced accuracy was tested against chance by a one-sided t test over people."
     if compared := result.compared:
         sections += compared.sections
         methods = f"{methods} {compared.methods(cite)}".strip()
@@ -77,6 +79,8 @@ def _findings(result: Prediction) -> list[Note]:
             "trained on these texts."
         )
         found.append(Note("test_scores", text))
+    for doubt in reversed(_doubts(result)):
+        found.insert(0 if doubt.level == "warning" else len(found), doubt)
     if compared := result.compared:
         found += compared.findings
     if trained := result.model.about_.get("validation"):
@@ -86,6 +90,20 @@ def _findings(result: Prediction) -> list[Note]:
         )
         found.append(Note("training_scores", text))
     return [*found, Note("row_results", "Each row's class and probabilities are in tables/predictions.csv.")]
+
+
+def _doubts(result: Prediction) -> list[Note]:
+    """Whether the predictions can be trusted at all."""
+    found = [note for note in result.notes if note.code == "unfamiliar_texts"]
+    tested, confusion = result.validation, result.confusion
+    if tested is not None and confusion is not None and tested["p_chance"].notna().all():
+        return [against_chance(tested.iloc[0], confusion.query("n > 0")["actual"].nunique())]
+    if result.model.about_.get("above_chance") is False:
+        text = (
+            "When it was trained, the model was not clearly better than chance. Do not use its predictions."
+        )
+        found.append(Note("not_above_chance", text, "warning"))
+    return found
 
 
 def _classes(result: Prediction) -> Section:

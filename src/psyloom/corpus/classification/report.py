@@ -6,8 +6,10 @@ from typing import Any
 import pandas as pd
 
 from psyloom.corpus.classification.algorithms import TITLES
+from psyloom.corpus.classification.chance import LEVEL
 from psyloom.corpus.classification.figures import draw_confusion
-from psyloom.prose import coefficient, percent
+from psyloom.notes import Note
+from psyloom.prose import coefficient, p_statement, percent
 from psyloom.report.document import Column, FigureView, TableView, number, view
 
 FOR_RESEARCH = "The classes are for research on groups of texts. They are no diagnosis of a person."
@@ -29,6 +31,23 @@ def describe_scores(scores: Any) -> str:
         f"F1 is {coefficient(scores['f1'])} ({interval}), precision {coefficient(scores['precision'])}, "
         f"recall {coefficient(scores['recall'])} and accuracy {percent(scores['accuracy'])}"
     )
+
+
+def against_chance(scores: Any, n_classes: int, is_unsure: bool = False) -> Note:
+    p = scores["p_chance"]
+    evidence = (
+        f"its balanced accuracy is {with_interval(scores, 'balanced_accuracy')}, and guessing gives "
+        f"{coefficient(1 / n_classes)} ({p_statement(p)}, against a level of {coefficient(LEVEL)})"
+    )
+    code, text = "above_chance", f"The model is better than chance: {evidence}."
+    if not p < LEVEL:
+        code = "not_above_chance"
+        text = f"The model is not clearly better than chance: {evidence}. Do not use its predictions."
+    if is_unsure:
+        return Note(
+            f"{code}_borderline", f"Borderline, so another seed may decide otherwise. {text}", "warning"
+        )
+    return Note(code, text, "info" if p < LEVEL else "warning")
 
 
 def whose_scores(positive: str | None) -> str:

@@ -1,24 +1,25 @@
 """What a corpus's word network shows in plain words, and how it was made."""
 
-from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 
 from psyloom.corpus.network.counts import EVERYONE
-from psyloom.corpus.network.graph import LOUVAIN_RUNS, PRONOUNS
+from psyloom.corpus.network.graph import LOUVAIN_RUNS, PRONOUNS, links_among
 from psyloom.corpus.network.profiles import CORPUS
 from psyloom.corpus.network.rates import FEWEST_EMOTION_WORDS, SCORED, TOO_LITTLE
 from psyloom.corpus.network.result import CorpusNetwork
 from psyloom.corpus.posts.account import CLEANING, left_out_words
+from psyloom.doors import option
 from psyloom.language.lexicons.emotions import NRC
 from psyloom.notes import Note
-from psyloom.prose import coefficient, counted, listed
+from psyloom.prose import counted, listed, p_statement, percent
 from psyloom.report.comparisons import Compared, most_adjusted
 from psyloom.report.references import Citations, software
 from psyloom.stats import ALPHA
 
-_WEAK_MODULARITY, _WEAK_AGREEMENT = 0.3, 0.7
+_WORDS_NAMED = 6
 
 NEGATION_RULES = {
     "drop": "Negated emotion words, as in “not happy”, counted for no emotion.",
@@ -28,21 +29,13 @@ NEGATION_RULES = {
 
 
 def findings(result: CorpusNetwork) -> Iterator[Note]:
-    yield _network(result)
-    yield Note("emotions", _emotions(result, CORPUS))
     if result.compared:
         yield from result.compared.change_findings
     yield from (
         deciding.group_findings if (deciding := deciding_comparison(result)) else _groups(result, CORPUS)
     )
     for target in result.targets:
-        frame, texts = result.frame_of(target), counted(result.words.at[target, "n_texts"], "text")
-        if result.is_by_people:
-            texts += f" by {counted(result.words.at[target, 'n_people'], 'person', 'people')},"
-        text = f"“{target}” is in {texts} and has {counted(len(frame), 'neighbour')}."
-        if closest := listed(frame.index[(frame["association"] > 0) & ~frame.index.isin(PRONOUNS)][:8]):
-            text += f" The most closely associated: {closest}."
-        yield Note("frame", f"{text} {_emotions(result, target)}")
+        yield _frame(result, target)
         yield from _groups(result, target)
     for start, end in result.pairs:
         if (paths := result.paths_of(start, end)).empty:
@@ -54,11 +47,13 @@ def findings(result: CorpusNetwork) -> Iterator[Note]:
             length = f"{counted(best['steps'], 'step')}, by {counted(best['n_paths'], 'path')}"
             text = f"From “{start}” to “{end}” is {length}. The best supported: {' – '.join(best['path'])}."
             yield Note("shortest_path", text)
+    yield _network(result)
+    yield Note("emotions", _emotions(result, CORPUS))
     if (null := result.profiles.lexicon_null) is not None:
         whole = null[(null["scope"] == CORPUS) & (null["group"] == EVERYONE) & (null["p_adjusted"] < ALPHA)]
         named = listed(f"{row.emotion} (z = {row.z:.1f})".replace("-", "−") for row in whole.itertuples())
-        caution = "That test ignores how common words are, so ordinary texts stand out too."
-        yield Note("lexicon_null", f"Against the lexicon, {named or 'no emotion'} stands out. {caution}")
+        caution = "EmoAtlas's test ignores how common words are, so ordinary texts stand out in it too."
+        yield Note("lexicon_null", f"{caution} Against the lexicon, {named or 'no emotion'} stands out.")
 
 
 def deciding_comparison(result: CorpusNetwork) -> Compared | None:
@@ -83,64 +78,95 @@ def starred(result: CorpusNetwork, scope: str) -> list[str]:
 
 def _differing(result: CorpusNetwork, scope: str) -> pd.DataFrame:
     """By emotion: the comparisons that hold after adjustment."""
-    if (tests := result.comparisons) is None:
+    if (tests := _tests(result, scope)).empty:
+        return tests
+    return tests[tests["p_adjusted"] < ALPHA].set_index("emotion")
+
+
+def _tests(result: CorpusNetwork, scope: str) -> pd.DataFrame:
+    """A permutation test that ignores a covariate or the occasion gives no finding and no star."""
+    if (tests := result.comparisons) is None or allowed_for(result):
         return pd.DataFrame()
-    return tests[(tests["scope"] == scope) & (tests["p_adjusted"] < ALPHA)].set_index("emotion")
+    return tests[tests["scope"] == scope]
 
 
 def _network(result: CorpusNetwork) -> Note:
+    """Communities are not named here: Louvain finds some in any network, and others at another seed."""
     network = result.network
     text = (
         f"From {counted(result.account.n_texts, 'text')} comes a network of "
         f"{counted(len(network.words), 'word')} and {counted(len(network.links), 'link')}."
     )
-    if len(network.communities):
-        names = listed(f"“{name}”" for name in network.communities["name"].head(4))
-        text += f" Its largest communities are {names}." if len(network.communities) > 1 else ""
-        if network.modularity < _WEAK_MODULARITY or network.agreement < _WEAK_AGREEMENT:
-            text += (
-                f" Their borders are loose (modularity {coefficient(network.modularity)}, agreement between "
-                f"runs {coefficient(network.agreement)}), so read them as regions and not as topics."
-            )
-            return Note("network", text, "warning")
+    links = links_among(network.words.index.difference(list(PRONOUNS)), network.links)
+    pairs = links.set_index(links["word_a"] + " – " + links["word_b"])["support"]
+    if named := _commonest(result, pairs):
+        text += f" Pronouns aside, the commonest links are {named}."
     return Note("network", text)
 
 
+def _frame(result: CorpusNetwork, target: str) -> Note:
+    frame, texts = result.frame_of(target), counted(result.words.at[target, "n_texts"], "text")
+    if result.is_by_people:
+        texts += f" by {counted(result.words.at[target, 'n_people'], 'person', 'people')},"
+    text = f"“{target}” is in {texts} and has {counted(len(frame), 'neighbour')}."
+    if named := _commonest(result, frame.loc[~frame.index.isin(PRONOUNS), "support"]):
+        text += f" Pronouns aside, it is linked most often to {named}."
+    return Note("frame", f"{text} {_emotions(result, target)}")
+
+
+def _commonest(result: CorpusNetwork, support: pd.Series) -> str:
+    unit = ("person", "people") if result.is_by_people else ("text", "texts")
+    first = support[support > 1].sort_values(ascending=False, kind="stable").head(_WORDS_NAMED)
+    return listed(f"{name} ({counted(count, *unit)})" for name, count in first.items())
+
+
 def _emotions(result: CorpusNetwork, scope: str) -> str:
-    rates = result.emotions_of(scope)
-    where = "" if scope == CORPUS else " around it"
-    if rates["status"].iloc[0] != SCORED:
+    """No emotion is set against another, since the lexicon has more and commoner words for some."""
+    rates, where = result.emotions_of(scope).iloc[0], "" if scope == CORPUS else " around it"
+    if rates["status"] != SCORED:
         return (
             f"For emotions{where} there is {TOO_LITTLE}: "
-            f"{counted(rates['n_emotion_words'].iloc[0], 'emotion word')}, and a profile needs "
+            f"{counted(rates['n_emotion_words'], 'emotion word')}, and a profile needs "
             f"{FEWEST_EMOTION_WORDS}."
         )
-    top = rates[rates["count"] > 0].nlargest(3, "per_100_words")
-    named = listed(
-        f"{row.Index} ({row.per_100_words:.1f}"
-        + (")" if pd.isna(row.low) else f", 95% interval {row.low:.1f} to {row.high:.1f})")
-        for row in top.itertuples()
+    words = result.profiles.words[result.profiles.words["scope"] == scope].drop_duplicates("word")
+    named = _commonest(result, words.set_index("word")["n_people" if result.is_by_people else "n_texts"])
+    return (
+        f"Of the {rates['n_words']:,} words{where}, {rates['n_emotion_words']:,} "
+        f"({percent(rates['n_emotion_words'] / rates['n_words'])}) have an emotion in the lexicon"
+        + (f", such as {named}." if named else ".")
     )
-    return f"Per 100 words{where}, the most emotion words are those of {named}."
 
 
 def _groups(result: CorpusNetwork, scope: str) -> list[Note]:
-    if result.groups is None or result.comparisons is None or scope not in set(result.comparisons["scope"]):
+    if result.groups is None or result.comparisons is None or (every := _tests(result, scope)).empty:
         return []
     opening = "The groups" if scope == CORPUS else f"Around “{scope}”, the groups"
-    if ignored := allowed_for(result):
-        opening = f"Around “{scope}”, and without allowing for {ignored}, the groups"
     tests, title = _differing(result, scope), result.groups.title
-    by_highest = defaultdict(list)
-    for row in tests.sort_values("difference", key=abs, ascending=False).itertuples():
-        (low, lower), (high, higher) = sorted([(row.rate_a, row.group_a), (row.rate_b, row.group_b)])
-        whose = f" in {title(lower)}" if row.n_groups > 2 else ""
-        by_highest[title(higher)].append(f"{row.Index} ({high:.1f} against {low:.1f}{whose})")
-    parts = "; ".join(f"{group} is highest in {listed(emotions)}" for group, emotions in by_highest.items())
-    text = f"differ in emotion words per 100 words (adjusted p < {coefficient(ALPHA)}): {parts}"
+    adjusted = f"adjusted for {len(result.comparisons)} tests"
+
+    def clause(row: Any) -> str:
+        ends = sorted([(row.rate_a, row.group_a), (row.rate_b, row.group_b)], reverse=True)
+        rates = " and ".join(f"{rate:.1f} in {title(group)}" for rate, group in ends)
+        return f"{row.Index} is {rates} ({p_statement(row.p_adjusted)}{', borderline' * row.borderline})"
+
     if tests.empty:
-        text = "do not differ clearly in any emotion, after adjusting for eight tests"
-    return [Note("groups_alike" if tests.empty else "groups_differ", f"{opening} {text}.")]
+        code, is_unsure = "groups_alike", every["borderline"].any()
+        text = (
+            f"do not differ clearly in any emotion (smallest {p_statement(every['p_adjusted'].min())}, "
+            f"{adjusted})"
+        )
+    else:
+        code, is_unsure = "groups_differ", tests["borderline"].all()
+        text = (
+            f"differ in emotion words per 100 words, {adjusted}: {'; '.join(map(clause, tests.itertuples()))}"
+        )
+        if near := listed(every.loc[every["borderline"] & (every["p_adjusted"] >= ALPHA), "emotion"]):
+            text += f". Borderline, and not significant at this seed: {near}"
+    if is_unsure:
+        caution = f"Borderline, so another seed may decide otherwise (raise {option('permutations')})."
+        return [Note(f"{code}_borderline", f"{caution} {opening} {text}.", "warning")]
+    return [Note(code, f"{opening} {text}.")]
 
 
 def methods(result: CorpusNetwork, cite: Citations) -> list[str]:
@@ -161,18 +187,21 @@ def methods(result: CorpusNetwork, cite: Citations) -> list[str]:
         f"weighted Louvain method ({cite('blondel2008')}), without pronouns."
     )
     units = "texts" if result.n_units == result.account.n_texts else "people"
-    lexicon = f"{NRC} ({cite('mohammad2013')})" if result.lexicon == NRC else result.lexicon
+    lexicon = result.lexicon
+    if lexicon == NRC:
+        lexicon += f" ({cite('mohammad2013')}) and a model-labelled list of words for feelings that it lacks"
     emotions = (
-        f"Words of eight emotions ({cite('plutchik1980')}) were counted with {lexicon}. A clearly valenced "
-        f"word without an entry took that of its nearest derived form. "
+        f"Words of eight emotions ({cite('plutchik1980')}) were counted with {lexicon}. "
         f"{NEGATION_RULES[settings.negation]} Rates are per 100 words, with 95% intervals for a ratio over "
         f"independent {units} (delta method, log scale)."
     )
     if result.comparisons is not None:
         emotions += (
-            f" The groups' pooled rates were compared by {settings.permutations:,} permutations of the "
-            f"labels among {units}{', or within a person who was in several groups' * (units == 'people')}, "
-            "with a studentised statistic, and p-values were adjusted for the eight emotions "
+            f" The groups' pooled rates were compared by {result.profiles.permutations:,} permutations of "
+            "the labels among "
+            f"{units}{', or within a person who was in several groups' * (units == 'people')}, with a "
+            f"studentised statistic, and p-values were adjusted for all {len(result.comparisons)} tests of "
+            f"the eight emotions{' in the corpus and around the targets' * bool(result.targets)} "
             f"({cite('holm1979')})."
         )
     if result.compared and (on_means := result.compared.methods(cite)):

@@ -21,10 +21,11 @@ from psyloom.language.lexicons.emotions import EMOTIONS, EmotionLexicon
 from psyloom.notes import Note
 from psyloom.parallel.parts import Parts
 from psyloom.prose import listed
+from psyloom.stats.significance import holm, is_borderline
 
 CORPUS = "(corpus)"  # as a scope; no word is spelt so
 
-_WORDS_AN_EMOTION = 25
+_WORDS_AN_EMOTION, _PERMUTATIONS_A_SCOPE = 25, 200
 
 
 class Profiles(NamedTuple):
@@ -32,6 +33,7 @@ class Profiles(NamedTuple):
     comparisons: pd.DataFrame | None
     words: pd.DataFrame  # scope, emotion, word, n_texts, n_people, n_mentions
     lexicon_null: pd.DataFrame | None
+    permutations: int
     notes: list[Note]
 
 
@@ -47,9 +49,9 @@ def emotion_profiles(
 ) -> Profiles:
     """`everyone` is the study's table."""
     rates, comparisons, words, nulls, notes = {}, {}, {}, {}, []
-    compare = partial(
-        compare_groups, permutations=options.permutations, seed=options.seed, progress=options.progress
-    )
+    # With fewer, no p-value could stay below .05 when adjusted for the tests of all scopes.
+    permutations = max(options.permutations, _PERMUTATIONS_A_SCOPE * (1 + len(targets)) - 1)
+    compare = partial(compare_groups, permutations=permutations, seed=options.seed, progress=options.progress)
     for scope in (WHOLE, *targets):
         name = scope or CORPUS
         tallies = read_tallies(parts, scope)
@@ -89,11 +91,16 @@ def emotion_profiles(
                 f"of {FEWEST_FOR_AN_INTERVAL} people, and {FEWEST_EMOTION_WORDS} emotion words."
             )
             notes.append(Note("groups_not_compared", text, "warning"))
+    tests = _stack(comparisons, ["scope"]) if comparisons else None
+    if tests is not None:
+        tests["p_adjusted"] = holm(tests["p"])
+        tests["borderline"] = is_borderline(tests["p"], permutations, tests["p_adjusted"])
     return Profiles(
         _stack(rates, ["scope", "group"]),
-        _stack(comparisons, ["scope"]) if comparisons else None,
+        tests,
         _stack(words, ["scope"]),
         _stack(nulls, ["scope", "group"]) if nulls else None,
+        permutations,
         notes,
     )
 

@@ -61,7 +61,7 @@ def compare_groups(
     seed: int,
     progress: Progress,
 ) -> pd.DataFrame:
-    """Test each emotion's rate by shuffling the groups' labels, and adjust for the eight tests.
+    """Test each emotion's rate by shuffling the groups' labels.
 
     A unit's texts move together. A unit with texts in several groups has its labels shuffled among its own.
     With more than two groups the test is of any difference, and the highest and lowest group are named.
@@ -106,7 +106,6 @@ def compare_groups(
             "rate_b": rates[second, each],
             "difference": rates[first, each] - rates[second, each],
             "p": p,
-            "p_adjusted": holm(p),
         }
     )
 

@@ -25,7 +25,7 @@ from psyloom.corpus.network.rates import SCORED
 from psyloom.corpus.network.result import GROUP_EFFECTS, CorpusNetwork, file_name
 from psyloom.corpus.posts.account import rows_section
 from psyloom.corpus.posts.writers import FEWEST_FOR_AN_INTERVAL
-from psyloom.prose import counted, listed
+from psyloom.prose import coefficient, counted, listed
 from psyloom.report.columns import P_ADJUSTED, P, decimal, flag, share
 from psyloom.report.document import Column, Document, FigureView, Section, TableView, number, view
 from psyloom.report.references import Citations
@@ -83,6 +83,12 @@ def _network_section(result: CorpusNetwork) -> Section:
         f"{'used by more people' if result.is_by_people else 'in more texts'}. {_COLOURS} Pronouns belong "
         "to no community."
     )
+    if len(result.network.communities):
+        text += (
+            f" The communities (modularity {coefficient(result.network.modularity)}, agreement between runs "
+            f"{coefficient(result.network.agreement)}) arrange the figure. Any network has some, so they are "
+            "no evidence of topics."
+        )
     draw = partial(draw_communities, result.network)
     figure = FigureView("word_network", "The communities of the word network", caption, draw)
     communities = [_COMMUNITY, _WORDS, Column("words", "The most telling")]
@@ -257,14 +263,15 @@ def _rates_view(result: CorpusNetwork, scope: str, title: str) -> TableView:
 
 
 def _comparison_views(result: CorpusNetwork, scope: str) -> Iterator[TableView]:
-    if (tests := result.comparisons) is None or (tests := tests[tests["scope"] == scope]).empty:
+    if (every := result.comparisons) is None or (tests := every[every["scope"] == scope]).empty:
         return
     first, name = tests.iloc[0], result.groups.title if result.groups else str
     note = (
-        "Rates are per 100 words. The p-values are from shuffling the groups, and adjusted for eight tests."
+        "Rates are per 100 words. The p-values are from shuffling the groups, and adjusted for all "
+        f"{len(every)} such tests of this report."
     )
     if ignored := allowed_for(result):
-        note += f" They do not allow for {ignored}."
+        note += f" They do not allow for {ignored}, so they give no finding."
     columns = [decimal("rate_a", name(first["group_a"])), decimal("rate_b", name(first["group_b"]))]
     columns.append(decimal("difference", "Difference"))
     if first["n_groups"] > 2:

@@ -20,6 +20,7 @@ _REASONS = {
     cleaning.SPREADSHEET_ERROR: "holding a spreadsheet's error such as #NAME?",
     cleaning.NO_WORDS: "without words",
     cleaning.NOT_ENGLISH: "not in English",
+    cleaning.NON_ANSWER: "holding a non-answer such as “No comment”",
 }
 
 CLEANING = (
@@ -57,7 +58,11 @@ class Account:
     def summary(self) -> dict[str, object]:
         return self.study.summary | {
             "n_texts": self.n_texts,
-            "left_out": {status: self.statuses.get(status, 0) for status in _REASONS},
+            "left_out": {
+                status: self.statuses.get(status, 0)
+                for status in _REASONS
+                if status in cleaning.STATUSES or status in self.statuses
+            },
             "texts_with": {kind: self.found.get(kind, 0) for kind in cleaning.FOUND},
         }
 
@@ -73,6 +78,12 @@ class Account:
                 "still have those texts."
             )
             notes.append(Note("spreadsheet_errors", text, "warning"))
+        if self.statuses.get(cleaning.NON_ANSWER):
+            text = (
+                "The status in tables/posts.csv shows which texts were taken for non-answers. To analyse "
+                f"them, add {option('keep_non_answers', True)}."
+            )
+            notes.append(Note("non_answers", text))
         texts = {kind: counted(found[kind], "text") for kind in cleaning.FOUND if found.get(kind)}
         if markup := texts.pop("markup", None):
             notes.append(Note("markup_removed", f"Markup was removed from {markup}."))

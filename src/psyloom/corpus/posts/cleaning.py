@@ -19,6 +19,7 @@ USED, EMPTY, SPREADSHEET_ERROR, NO_WORDS, NOT_ENGLISH = STATUSES = (
     "no words",
     "not English",
 )
+NON_ANSWER = "non-answer"  # a further status, which only themes give
 EMOJI = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\u231a-\u23ff]")
 FOUND = ("markup", "emoji", *KINDS.values())
 

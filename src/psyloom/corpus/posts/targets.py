@@ -32,7 +32,7 @@ def check_targets(targets: Sequence[str], texts: Iterable[str]) -> None:
     stems = tuple(target.removesuffix("e") for target in targets if not wordnet().base_forms(target))
     counts: Counter[str] = Counter()
     for text in texts:
-        whole = _WORD.findall(PLACEHOLDER.sub(" ", text).lower())
+        whole = _WORD.findall(PLACEHOLDER.sub(" ", text).lower().replace("\u2010", "-"))
         words = {part for word in whole for part in (word, *word.split("-"))}
         new = (word for word in words if word not in counts)
         if any(

@@ -121,7 +121,7 @@ def release_parser() -> None:
 def _pieces(text: str) -> Iterator[str]:
     """Each line alone, and a long one in runs of whole sentences."""
     text = PLACEHOLDER.sub(lambda match: f" {_PERSON}" if match[0] in (NAME, USER) else f" {_THING}", text)
-    for line in EMOJI.sub(" ", text).splitlines():
+    for line in EMOJI.sub(" ", text).replace("\u2010", "-").splitlines():
         if len(line) <= _LONGEST_PIECE:
             if line.strip():
                 yield line

@@ -10,13 +10,15 @@ from psyloom.corpus.themes.clusters.description import describe_clusters
 from psyloom.corpus.themes.clusters.sample import parse_sample
 from psyloom.corpus.themes.graph.analysis import link_targets
 from psyloom.corpus.themes.ngrams import count_phrases
+from psyloom.corpus.themes.non_answers import without_non_answers
 from psyloom.corpus.themes.options import DEFAULT_TARGETS, Options
 from psyloom.corpus.themes.report import report
 from psyloom.corpus.themes.result import Themes
 from psyloom.corpus.themes.shares import compare_shares
 from psyloom.corpus.themes.stressors.analysis import count_stressors, stressor_dictionary, with_categories
+from psyloom.corpus.themes.stressors.model import load_stressor_model
 from psyloom.doors import renamed
-from psyloom.language.encoders import load_encoder
+from psyloom.language.encoders import load_encoder, load_same_encoder
 from psyloom.privacy import Privacy
 from psyloom.readers.lexicons.liwc import read_liwc
 from psyloom.readers.study.design import Design
@@ -40,6 +42,9 @@ def find_themes(options: Options) -> Themes:
     privacy, progress = Privacy.of(options.keep_words, options.hide_words, options.quotes), options.progress
     dictionary = stressor_dictionary() if options.dictionary is None else read_liwc(options.dictionary)
     posts = read_corpus(options.data, options.text, options.sheet, Design.of(options), privacy, progress)
+    load_same_encoder(load_stressor_model().encoder, progress=progress)  # before any worker asks for it
+    if not options.keep_non_answers:
+        posts = without_non_answers(posts, options.missing)
     with renamed(k="n_clusters"):
         sample = parse_sample(posts, options)
         encoder = load_encoder(encoder_model=options.encoder_model, progress=progress)
@@ -56,7 +61,8 @@ def find_themes(options: Options) -> Themes:
     by_cluster = stressors.tables["stressors_by_cluster"]
     themes = tabulate_themes(table, posts.account, clusters, description, by_cluster, sample, options)
     targets = shown_targets(options.targets or DEFAULT_TARGETS, posts.shown)
-    graph, links = link_targets(targets, counts, list(description.words["word"].unique()), options.min_posts)
+    others = [word for word in description.words["word"].unique() if " " not in word]  # none that is negated
+    graph, links = link_targets(targets, counts, others, options.min_posts)
     shares, on_shares = compare_shares(table, themes.tables["themes"], posts.study, options.seed)
     return Themes(
         options=options,

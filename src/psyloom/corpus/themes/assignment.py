@@ -12,7 +12,9 @@ from sklearn.preprocessing import normalize
 from psyloom.arrays import Vectors
 from psyloom.corpus.posts.batches import map_batches
 from psyloom.corpus.posts.reading import Posts, encode_batch
+from psyloom.corpus.themes.clusters.evidence import numbered_people
 from psyloom.corpus.themes.clusters.kmeans import Centroids, Clusters, find_clusters
+from psyloom.corpus.themes.clusters.subjects import subjects_p
 from psyloom.corpus.themes.options import Options
 from psyloom.corpus.themes.stressors.model import load_stressor_model
 from psyloom.language.encoders import Encoder, load_encoder, load_same_encoder
@@ -37,16 +39,20 @@ class Embedded(NamedTuple):
 def cluster_posts(
     posts: Posts, fitted: pd.Series, encoder: Encoder, options: Options
 ) -> tuple[Clusters, pd.DataFrame]:
-    """Fit clusters to the `fitted` texts, and give every row its own. No text is encoded twice."""
+    """Fit clusters to the `fitted` texts, and give every row its own."""
     progress = options.progress
-    load_same_encoder(load_stressor_model().encoder, progress=progress)  # before any worker asks for it
     codes, distinct = pd.factorize(fitted)
     # The encoder releases the interpreter lock, and threads share one copy of it.
     in_batches = partial(map_batches, jobs=options.jobs, progress=progress, processes=False)
     batches = in_batches(partial(_embed, encoder=encoder), list(distinct), step="Encoding")
     vectors, stressors = zip(*(batch for _, batch in batches), strict=True)
     embedded = Embedded(np.vstack(vectors), pd.concat(stressors, ignore_index=True))
-    found = find_clusters(embedded.vectors[codes], k=options.n_clusters, seed=options.seed, progress=progress)
+    people = numbered_people(posts.people[fitted.index].tolist()).tolist()
+    p = subjects_p(list(map(_readable, fitted)), people, partial(encode_batch, encoder=encoder))
+    settings = options.pick("clusters_by", "seed", "progress")
+    found = find_clusters(
+        embedded.vectors[codes], k=options.n_clusters, people=people, p_subjects=p, **settings
+    )
     found = replace(found, centroids=found.centroids._replace(encoder=encoder.identity))
 
     parts = [_assigned(embedded, found.centroids)]
@@ -80,13 +86,11 @@ def read_meanings(texts: Sequence[str], *, encoder_model: str | None = None) -> 
 
 
 def _embed(texts: Sequence[str], encoder: Encoder) -> Embedded:
-    # Left as they are, the placeholders would gather the posts that have one into a theme.
-    stand_ins = {NAME: "someone", USER: "someone"}
-    readable = (PLACEHOLDER.sub(lambda match: stand_ins.get(match[0], ""), text) for text in texts)
-    posts = [split_sentences(text) or [text] for text in readable]
+    posts = [split_sentences(text) or [text] for text in map(_readable, texts)]
     codes, sentences = pd.factorize(pd.Series([one for post in posts for one in post], dtype=object))
     stressors, ends = load_stressor_model(), np.cumsum([len(post) for post in posts])[:-1]
     by_post = for_stressors = np.split(encode_batch(list(sentences), encoder)[codes], ends)
+    theirs = encoder
     if encoder.identity != stressors.encoder:
         theirs = load_same_encoder(stressors.encoder)
         for_stressors = np.split(encode_batch(list(sentences), theirs)[codes], ends)
@@ -96,7 +100,13 @@ def _embed(texts: Sequence[str], encoder: Encoder) -> Embedded:
     ]
     gender = _he_or_she(encoder)
     neutral = [mean - (mean @ gender) * gender for mean in means]
-    return Embedded(normalize(np.array(neutral)), stressors.label(for_stressors))
+    labels = stressors.label(posts, for_stressors, partial(encode_batch, encoder=theirs))
+    return Embedded(normalize(np.array(neutral)), labels)
+
+
+def _readable(text: str) -> str:
+    """Left as they are, the placeholders would gather the posts that have one into a theme."""
+    return PLACEHOLDER.sub(lambda match: "someone" if match[0] in (NAME, USER) else "", text)
 
 
 @lru_cache(maxsize=1)

@@ -17,6 +17,7 @@ FEWEST_POSTS, MOST_CLUSTERS, MOST_TARGETS = 20, 40, 6
 DEFAULT_TARGETS = ("anxiety", "fear")
 
 Ranking = Literal["support", "pmi"]
+ClustersBy = Literal["evidence", "vote"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,12 +53,26 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
         Option(
             "Number of clusters",
             "At most one for every five texts.",
-            empty="by a vote",
+            empty="as many as are supported",
             least=2,
             most=MOST_CLUSTERS,
             is_advanced=True,
         ),
     ] = None
+    clusters_by: Annotated[
+        ClustersBy,
+        Option(
+            "How their number is chosen",
+            "By the evidence for each number, or by a vote of indices as in the paper, which always finds "
+            "some.",
+            labels=("By the evidence", "By a vote of indices"),
+            is_advanced=True,
+        ),
+    ] = "evidence"
+    keep_non_answers: Annotated[
+        bool,
+        Option("Keep non-answers", "Texts such as No comment are otherwise set aside.", is_advanced=True),
+    ] = False
     min_posts: Annotated[
         int,
         Option(

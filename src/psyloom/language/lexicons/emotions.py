@@ -1,23 +1,20 @@
 """Plutchik's eight emotions, and which of them a word carries."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+import tomllib
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import distribution
+from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from psyloom.language.lexicons.valence import english_valence
-from psyloom.language.lexicons.wordnet import DERIVED, wordnet
-
 # In the order of the wheel, so that each lies four places from its opposite.
 EMOTIONS = ("joy", "trust", "fear", "surprise", "sadness", "disgust", "anger", "anticipation")
 NRC = "the NRC Emotion Lexicon"
-
-_CLEARLY_FELT = 0.3  # of VADER's valence, from -1 to 1
 
 
 @dataclass(frozen=True)
@@ -34,19 +31,12 @@ class EmotionLexicon:
         )
 
     def entry(self, lemma: str, form: str, word_class: str) -> str:
-        """The entry that speaks for a word, or "".
+        """The word's own entry or its lemma's, or "". A relative's would give "sad" sadness's trust.
 
-        NRC lists "sadness" and "scare" but neither "sad" nor "scared". So a clearly emotional adjective or
-        participle with no entry takes its nearest relative's. No other word does: "feel" is not "feeling".
+        Only an adjective or a participle is looked up as typed: the verb in "I am feeling" is not the noun.
         """
-        if lemma in self.entries:
-            return lemma
-        if word_class != "ADJ" and not form.endswith("ed"):
-            return ""
-        valence = english_valence()
-        if max(abs(valence.get(lemma, 0)), abs(valence.get(form, 0))) < _CLEARLY_FELT:
-            return ""
-        return next((word for word in _relatives(lemma, form, word_class) if word in self.entries), "")
+        spellings = (form, lemma) if word_class == "ADJ" or form.endswith("ed") else (lemma,)
+        return next((word for word in spellings if word in self.entries), "")
 
     @property
     def emotion_words(self) -> NDArray[np.bool_]:
@@ -58,10 +48,12 @@ class EmotionLexicon:
 def nrc_emotions() -> EmotionLexicon:
     """Mohammad and Turney's (2013), for research use only.
 
-    It is read from NRCLex, whose code is not needed.
+    It is read from NRCLex, whose code is not needed. It lacks words as plain as "sad", which are added.
     """
     packed = Path(str(distribution("NRCLex").locate_file("nrclex/data/nrc_en.json"))).read_bytes()
-    return EmotionLexicon.of(NRC, json.loads(packed))
+    lists = tomllib.loads(files("psyloom.language").joinpath("data/feelings.toml").read_text("utf-8"))
+    added = {word: [emotion] for emotion, words in lists.items() for word in words.split()}
+    return EmotionLexicon.of(NRC, added | json.loads(packed))
 
 
 def unpack(bits: ArrayLike) -> NDArray[np.bool_]:
@@ -71,15 +63,3 @@ def unpack(bits: ArrayLike) -> NDArray[np.bool_]:
 
 def opposites(bits: NDArray[np.int64]) -> NDArray[np.int64]:
     return (bits >> 4) | ((bits & 0b1111) << 4)
-
-
-def _relatives(lemma: str, form: str, word_class: str) -> Iterator[str]:
-    net = wordnet()
-    yield form
-    bases = net.base_forms(form)
-    yield from bases
-    for sense in net.senses(lemma, word_class)[:1]:
-        yield from net.linked_words(lemma, sense, DERIVED)
-    for base in bases:  # annoyed, annoy, annoyance
-        for sense in net.senses(base, "VERB")[:1]:
-            yield from net.linked_words(base, sense, DERIVED)

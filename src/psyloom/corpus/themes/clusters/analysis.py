@@ -46,9 +46,10 @@ def tabulate_themes(
         tables["examples"] = _examples(posts[posts["fitted"]], sample, clusters)
     summary = {
         "n_clusters": clusters.k,
+        "structure": clusters.structure,
         "votes": clusters.votes,
         "silhouette": clusters.silhouette,
-        "seed_agreement": clusters.agreement,
+        "agreement": clusters.agreement,
         "weak": clusters.is_weak,
         "unsteady": clusters.is_unsteady,
         "n_bigrams": len(description.bigrams),
@@ -69,11 +70,13 @@ def _themes(
     )
     words = description.words.groupby("cluster").head(_WORDS_IN_A_NAME)
     names = words.groupby("cluster")["word"].agg(", ".join).reindex(table.index).fillna("no telling word")
+    names = names.mask(names.index.isin(clusters.small), "too few for a theme")
+    names = names.mask(pd.Series(clusters.k == 1, names.index), "all posts")
     commonest = stressors.query("posts > 0").groupby("cluster").first()
     table = table.assign(
         share=table["posts"] / table["posts"].sum(),
         silhouette=pd.Series(clusters.silhouettes).groupby(clusters.labels).mean(),
-        steadiness=clusters.steadiness,
+        steadiness=pd.Series(clusters.steadiness, range(1, clusters.k + 1)),
         topics=coherence[coherence["chosen"]].set_index("cluster")["topics"],
         stressor=commonest["stressor"],
         stressor_share=commonest["share"],

@@ -149,8 +149,7 @@ def key_phrases(
         return {
             phrase: uses
             for phrase, uses in phrases.items()
-            if counts.support(uses.posts & members) >= fewest
-            and any(word.lemma in keywords for word in uses.words)
+            if counts.support(uses.posts & members) >= fewest and any(label in keywords for label in phrase)
         }
 
     def ranked(phrases: Mapping[Phrase, Uses], **more: object) -> pd.DataFrame:

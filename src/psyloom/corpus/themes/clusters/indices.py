@@ -16,7 +16,7 @@ INDICES = {
     "davies_bouldin": "Davies–Bouldin",
     "krzanowski_lai": "Krzanowski–Lai",
     "elbow": "Elbow",
-    "agreement": "Agreement across seeds",
+    "agreement": "Agreement of halves",
 }
 REPRODUCIBLE = 0.9  # the agreement at which a solution may have that index's vote
 

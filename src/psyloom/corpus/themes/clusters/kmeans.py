@@ -1,37 +1,45 @@
-"""k-means on the posts' vectors."""
+"""k-means on the posts' vectors, with as many clusters as the evidence supports."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from numpy.typing import NDArray
 from sklearn import config_context
-from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
-from sklearn.metrics import adjusted_rand_score, silhouette_samples
+from sklearn.metrics import silhouette_samples
 from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
 from psyloom.arrays import Vectors
+from psyloom.corpus.themes.clusters.evidence import (
+    Recurrence,
+    are_apart,
+    are_unlike,
+    halving,
+    numbered_people,
+    too_small,
+)
 from psyloom.corpus.themes.clusters.figures import draw_map
-from psyloom.corpus.themes.clusters.indices import Labels, cluster_indices, vote
-from psyloom.corpus.themes.options import FEWEST_POSTS
+from psyloom.corpus.themes.clusters.indices import REPRODUCIBLE, Labels, cluster_indices, vote
+from psyloom.corpus.themes.clusters.partitions import FEWEST_IN_A_THEME, Points, partitions
+from psyloom.corpus.themes.clusters.subjects import LEVEL
+from psyloom.corpus.themes.options import FEWEST_POSTS, ClustersBy
 from psyloom.doors import option
 from psyloom.downloads import EncoderId
 from psyloom.errors import DataError, check_at_least
 from psyloom.progress import Progress, silent
 from psyloom.prose import counted
 
-SEEDS = 5
+Structure = Literal["clear", "unclear", "none"]
+
 WEAK_SILHOUETTE = 0.25
 
-_STABLE_AGREEMENT = 0.8
-_POSTS_A_CLUSTER, _MOST_CLUSTERS_TRIED = 5, 12
-_STARTS_A_SEED = 3
+_MOST_CLUSTERS_TRIED = 12
+_FEWEST_HALVINGS, _MOST_HALVINGS = 8, 48
 _MEGABYTES_OF_DISTANCES = 128
 
 
@@ -78,14 +86,24 @@ class Clusters:
         What `assign_posts` needs for new posts.
     silhouettes, positions
         Each post's silhouette, and its place on the first two principal components.
+    structure
+        "clear" if the evidence supports these clusters as themes, "none" if the posts show no themes, and
+        otherwise "unclear". Under "none" there is one cluster, unless a number was asked for.
+    is_borderline
+        Whether another seed could change the structure, or the number of clusters.
     agreement
-        The mean adjusted Rand index between seeds.
+        The mean adjusted Rand index between clusters that were fitted on two halves of the people. With one
+        cluster, it is that of the division that was rejected.
     steadiness
-        Each cluster's stability: its mean Jaccard overlap with its best match under other seeds.
+        Each cluster's mean Jaccard overlap with its best match in a half.
+    small
+        The clusters with too few posts or people to be themes. There are none unless a number was asked for.
+    p_subjects
+        As it was given to `find_clusters`.
     indices, votes
         The indices of each number of clusters, and the number that each index chose.
     finer
-        The labels of more clusters than the vote chose, if seeds agree on those too.
+        The labels of a division into more clusters, if halves of the people agree on that too.
 
     Examples
     --------
@@ -102,8 +120,12 @@ class Clusters:
     centroids: Centroids
     silhouettes: Vectors
     positions: Vectors
+    structure: Structure
+    is_borderline: bool
     agreement: float
     steadiness: Vectors
+    small: tuple[int, ...]
+    p_subjects: float
     indices: pd.DataFrame
     votes: dict[str, int]
     finer: Labels | None
@@ -122,7 +144,7 @@ class Clusters:
 
     @property
     def is_unsteady(self) -> bool:
-        return self.agreement < _STABLE_AGREEMENT
+        return self.structure != "clear"
 
     def plot(self, ax: Axes | None = None) -> Figure:
         """Draw the posts on the first two principal components, on `ax` or on a figure of its own."""
@@ -137,15 +159,22 @@ def check_enough_posts(count: int, k: int | None) -> None:
             f"themes need at least {FEWEST_POSTS}. Check that {option('text')} names the column with the "
             f"texts, and that {option('where')} keeps enough rows."
         )
-    if k and k * _POSTS_A_CLUSTER > count:
+    if k and k * FEWEST_IN_A_THEME > count:
         raise DataError(
-            f"{k} clusters need at least {k * _POSTS_A_CLUSTER} different texts, and there are {count}. Ask "
-            f"for {option('k', count // _POSTS_A_CLUSTER)} or fewer."
+            f"{k} clusters need at least {k * FEWEST_IN_A_THEME} different texts, and there are {count}. Ask "
+            f"for {option('k', count // FEWEST_IN_A_THEME)} or fewer."
         )
 
 
 def find_clusters(
-    vectors: Vectors, *, k: int | None = None, seed: int = 0, progress: Progress = silent
+    vectors: Vectors,
+    *,
+    k: int | None = None,
+    clusters_by: ClustersBy = "evidence",
+    people: Sequence[int] | None = None,
+    p_subjects: float = np.nan,
+    seed: int = 0,
+    progress: Progress = silent,
 ) -> Clusters:
     """Cluster vectors by k-means, after centring them and scaling them to unit length.
 
@@ -154,9 +183,17 @@ def find_clusters(
     vectors
         A row for each post, such as `read_meanings(texts).vectors`. At least 20 must differ.
     k
-        The number of clusters. Without it, six indices vote.
+        The number of clusters.
+    clusters_by
+        Without `k`, "evidence" takes the most clusters that are large enough, unlike each other, and found
+        again in halves of the people. With "vote", six indices choose.
+    people
+        A number for each post's writer. Without them, every post stands alone.
+    p_subjects
+        The p-value of a test that the posts differ in subject. Unless it is below .01, clusters are themes
+        only if there are gaps between them. Without it, they are at worst "unclear".
     seed
-        The same seed gives the same clusters.
+        It draws the halves. The clusters of a given number do not depend on it.
     progress
         Called with the step, the work done and the total.
 
@@ -175,41 +212,76 @@ def find_clusters(
     # What all posts share (the prompt, the forum's manner) tells no theme from another.
     mean = vectors.mean(axis=0)
     points = normalize(vectors - mean).astype(np.float32)
-    tried = range(2, min(_MOST_CLUSTERS_TRIED, distinct // _POSTS_A_CLUSTER) + 2)
+    writers = numbered_people(range(len(points)) if people is None else people)
+    tried = range(2, min(_MOST_CLUSTERS_TRIED, distinct // FEWEST_IN_A_THEME) + 2)
+    has_subjects = p_subjects < LEVEL
     # On one thread, sums are rounded alike on any number of cores.
     with threadpool_limits(limits=1), config_context(working_memory=_MEGABYTES_OF_DISTANCES):
-        runs = {}
-        for count in tried:
-            runs[count] = _runs(points, count, seed)
-            progress("Clustering", len(runs), len(tried))
-        indices = cluster_indices(points, {count: fits[0].labels_ for count, fits in runs.items()}, seed)
-        indices["agreement"] = [_agreement(runs[count]) for count in indices.index]
-        chosen, votes = vote(indices)
-        best, *others = fits = runs.get(k or chosen) or _runs(points, k or chosen, seed)
-        by_size = np.argsort(-np.bincount(best.labels_), kind="stable")
-        centroids = Centroids(mean, best.cluster_centers_[by_size].astype(float))
+        fits = partitions(points, sorted({*tried, k or 2}))
+        divisions = {count: fit.labels_ for count, fit in fits.items()}
+        indices = cluster_indices(points, {count: divisions[count] for count in tried}, seed)
+        large = [count for count in sorted({*tried[:-1], k or 2}) if not too_small(divisions[count], writers)]
+        apart = [count for count in large if are_apart(points, divisions[count])]
+        unlike = [count for count in large if are_unlike(vectors, divisions[count], has_gaps=count in apart)]
+        # A number that the user asked for may be one of finer themes, which resemble each other.
+        judged = unlike if not k and clusters_by == "evidence" else large
+        # Any large sample can be cut in the same two again. Without gaps, a coarse cut shows no number.
+        overlapping = [count for count in judged if has_subjects and count >= max(unlike, default=0)]
+        possible = [count for count in judged if count in overlapping or count in apart]
+        halved = {count: divisions[count] for count in sorted({*tried[:-1], k or 2})}
+        deciding = [count for count in possible if count == (k or count)]
+        recurrence = _recurrence(points, writers, halved, deciding, seed, progress)
+        indices["agreement"] = [recurrence[count].agreement for count in indices.index]
+        voted, votes = vote(indices)
+        supported = [count for count in possible if recurrence[count].reaches()]
+        asked = k or (voted if clusters_by == "vote" else None)
+        chosen = asked or max(supported or unlike or [2])
+        is_open = supported or (not p_subjects >= LEVEL and (asked or unlike))
+        structure: Structure = "clear" if chosen in supported else "unclear" if is_open else "none"
+        rivals = [chosen] if asked else [count for count in possible if count >= max(supported, default=0)]
+
+        by_size = np.argsort(-np.bincount(divisions[chosen]), kind="stable")
+        centres, steadiness = fits[chosen].cluster_centers_[by_size], recurrence[chosen].steadiness[by_size]
+        if structure == "none" and not asked:
+            centres, steadiness = points.mean(axis=0, keepdims=True), np.full(1, np.nan)
+        centroids = Centroids(mean, centres.astype(float))
         labels = centroids.assign(vectors)
-        silhouettes = silhouette_samples(points, labels).astype(float)
+        silhouettes = silhouette_samples(points, labels) if len(centres) > 1 else np.zeros(len(points))
         positions = PCA(2, svd_solver="covariance_eigh").fit_transform(points.astype(float))
-    finest = votes.get("agreement", 0)
-    finer = runs[finest][0].labels_ if not k and finest > chosen else None
-    stability = np.mean([_best_overlaps(labels, other.labels_) for other in others], axis=0)
+    finer = [count for count in large if count > chosen and recurrence[count].reaches(REPRODUCIBLE)]
     return Clusters(
-        labels, centroids, silhouettes, positions, _agreement(fits), stability, indices, votes, finer
+        labels=labels,
+        centroids=centroids,
+        silhouettes=silhouettes.astype(float),
+        positions=positions,
+        structure=structure,
+        is_borderline=any(count in possible and recurrence[count].is_borderline for count in rivals),
+        agreement=recurrence[chosen].agreement,
+        steadiness=steadiness,
+        small=tuple(too_small(labels, writers)),
+        p_subjects=p_subjects,
+        indices=indices,
+        votes=votes,
+        finer=divisions[max(finer)] if finer and structure == "clear" and not k else None,
     )
 
 
-def _runs(points: NDArray[np.float32], k: int, seed: int) -> list[KMeans]:
-    """One fit for each seed, the tightest first."""
-    states = np.random.SeedSequence(seed).generate_state(SEEDS)
-    fits = [KMeans(k, n_init=_STARTS_A_SEED, random_state=state).fit(points) for state in states]
-    return sorted(fits, key=lambda fit: fit.inertia_)
-
-
-def _agreement(fits: list[KMeans]) -> float:
-    return float(np.mean([adjusted_rand_score(a.labels_, b.labels_) for a, b in combinations(fits, 2)]))
-
-
-def _best_overlaps(labels: Labels, other: Labels) -> Vectors:
-    shared = pd.crosstab(labels, other).to_numpy()
-    return (shared / (shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared)).max(axis=1)
+def _recurrence(
+    points: Points,
+    people: Labels,
+    divisions: Mapping[int, Labels],
+    deciding: Sequence[int],
+    seed: int,
+    progress: Progress,
+) -> dict[int, Recurrence]:
+    """The `deciding` numbers of clusters get further halvings while their verdict is in doubt."""
+    draws: dict[int, list[Vectors]] = {count: [] for count in divisions}
+    for done, generator in enumerate(np.random.default_rng(seed).spawn(_MOST_HALVINGS), 1):
+        for count, row in halving(points, people, divisions, generator).items():
+            draws[count].append(row)
+        progress("Clustering", min(done, _FEWEST_HALVINGS), _FEWEST_HALVINGS)
+        if done % _FEWEST_HALVINGS == 0:
+            doubtful = (count for count in deciding if Recurrence(np.array(draws[count])).is_borderline)
+            if not (divisions := {count: divisions[count] for count in doubtful}):
+                break
+    return {count: Recurrence(np.array(rows)) for count, rows in draws.items()}

@@ -1,30 +1,30 @@
 """What the report says about the themes, their phrases and their number."""
 
-from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
 import pandas as pd
 
 from psyloom.corpus.posts.account import CLEANING, left_out_words, rows_section
+from psyloom.corpus.themes.clusters.evidence import APART, RECURRING
 from psyloom.corpus.themes.clusters.figures import draw_indices, draw_map, draw_words, theme_labels
+from psyloom.corpus.themes.clusters.findings import about_themes, about_vote, has_repeats
 from psyloom.corpus.themes.clusters.indices import INDICES, REPRODUCIBLE
-from psyloom.corpus.themes.clusters.kmeans import SEEDS, WEAK_SILHOUETTE, Clusters
+from psyloom.corpus.themes.clusters.kmeans import Clusters
+from psyloom.corpus.themes.clusters.partitions import FEWEST_IN_A_THEME
+from psyloom.corpus.themes.clusters.subjects import LEVEL
 from psyloom.corpus.themes.clusters.topics import MOST_TOPICS
 from psyloom.corpus.themes.ngrams import support_column, supporters
 from psyloom.corpus.themes.options import Options
 from psyloom.corpus.themes.words import NEGATIVE_TONE
 from psyloom.doors import option
 from psyloom.language.encoders import card_of
-from psyloom.notes import Note
-from psyloom.prose import coefficient, counted, listed, percent, shortened
+from psyloom.prose import coefficient, counted, shortened
 from psyloom.readers.study.study import WORDS_OF_A_COPY
 from psyloom.report.columns import decimal, percentage, share
 from psyloom.report.component import Chapter, Tables
 from psyloom.report.document import Column, FigureView, Section, TableView, number, view
 from psyloom.report.references import Citations, software
-
-THEMES_NAMED = 8
 
 _THEME, _POSTS = Column("cluster", "Theme", "T{}".format), number("posts", "Posts")
 _PEOPLE = number("people", "People")
@@ -36,9 +36,10 @@ _PHRASES_SUMMARISED, _PHRASES_LISTED = 6, 15
 def describe(
     clusters: Clusters, is_sampled: bool, on_people: str, options: Options, tables: Tables, cite: Citations
 ) -> Iterator[Chapter]:
-    quality = _about_quality(clusters, bool(options.n_clusters))
-    sections = [Section("Themes", [], _figures(tables), _views(tables)), _phrases(tables, options)]
-    findings = [_about_themes(tables["themes"]), quality]
+    findings = [about_themes(tables["themes"], clusters, options)]
+    is_clear = clusters.structure == "clear"
+    title, text = ("Themes", []) if is_clear else ("Clusters", [findings[0]])
+    sections = [Section(title, text, _figures(tables), _views(tables)), _phrases(tables, options)]
     yield Chapter(
         findings, sections, _methods(clusters, is_sampled, on_people, tables["bigrams"], options, cite)
     )
@@ -52,57 +53,12 @@ def describe(
     columns = [number("k", "Clusters"), *(decimal(name, title, 3) for name, title in INDICES.items())]
     table = view("The indices", "cluster_indices", tables["cluster_indices"], columns, folded=True)
     yield Chapter(
-        sections=[Section("Number of clusters", [quality], [figure], [table]), rows_section(tables["rows"])],
+        sections=[
+            Section("Number of clusters", [about_vote(clusters)], [figure], [table]),
+            rows_section(tables["rows"]),
+        ],
         place=1,
     )
-
-
-def _about_themes(themes: pd.DataFrame) -> Note:
-    first = themes.head(THEMES_NAMED).itertuples()
-    repeats = _has_repeats(themes)
-    named = "; ".join(
-        f"T{theme.cluster} {theme.name} ({percent(theme.share)}"
-        + (f", by {counted(theme.people, 'person', 'people')})" if repeats else ")")
-        for theme in first
-    )
-    more = f"; and {len(themes) - THEMES_NAMED} more" if len(themes) > THEMES_NAMED else ""
-    opening = f"The {themes['posts'].sum():,} posts fall into {len(themes)} themes"
-    return Note("themes", f"{opening}, named by their most telling words: {named}{more}.")
-
-
-def _has_repeats(themes: pd.DataFrame) -> bool:
-    return bool((themes["people"] < themes["posts"]).any())
-
-
-def _about_quality(clusters: Clusters, is_k_given: bool) -> Note:
-    silhouette = f"mean silhouette {coefficient(clusters.silhouette)}"
-    agreement = f"mean adjusted Rand index {coefficient(clusters.agreement)} over {SEEDS} seeds"
-    strength = f"The clusters are distinct ({silhouette})."
-    if clusters.is_weak:
-        strength = (
-            f"The clusters are weak ({silhouette}, below {coefficient(WEAK_SILHOUETTE)}): they overlap, so "
-            "read them as broad themes, not as distinct kinds of post."
-        )
-    stability = (
-        f"Other seeds give {'nearly ' if clusters.agreement < 0.995 else ''}the same ones ({agreement})."
-    )
-    if clusters.is_unsteady:
-        stability = f"They change with the seed ({agreement}), so do not rely on any one division."
-    text = f"{strength} {stability} {_about_vote(clusters, is_k_given)}"
-    return Note("cluster_quality", text, "warning" if clusters.is_weak or clusters.is_unsteady else "info")
-
-
-def _about_vote(clusters: Clusters, is_k_given: bool) -> str:
-    votes, k = Counter(clusters.votes.values()), clusters.k
-    if is_k_given:
-        chosen = listed(sorted(votes), last="or")
-        return f"You set the number of clusters to {k}. The indices would choose {chosen}."
-    others = sorted(set(votes) - {k})
-    rest = f", and the rest for {listed(others, last='or')}" if others else ""
-    text = f"Of {votes.total()} indices, {votes[k]} voted for {k} clusters{rest}."
-    if clusters.finer is not None:
-        text += f" For finer themes, {option('n_clusters', len(set(clusters.finer)))} is steady too."
-    return text
 
 
 def _figures(tables: Tables) -> list[FigureView]:
@@ -128,19 +84,22 @@ def _views(tables: Tables) -> list[TableView]:
         _THEME,
         Column("name", "Telling words"),
         _POSTS,
-        *[_PEOPLE] * _has_repeats(tables["themes"]),
+        *[_PEOPLE] * has_repeats(tables["themes"]),
         _SHARE,
     ]
     columns += [Column("stressor", "Commonest stressor"), share("silhouette", "Silhouette")]
     columns.append(share("steadiness", "Steadiness"))
     note = (
         "Silhouette: near 0, a theme's posts are about as close to another theme as to their own. "
-        "Steadiness: its overlap (Jaccard) with the same theme under other seeds."
+        "Steadiness: its overlap (Jaccard) with the same theme in half of the people."
     )
     views = [view("Themes", "themes", tables["themes"], columns, note=note, for_manuscript=True)]
     if (finer := tables.get("finer_themes")) is not None:
         columns = [Column("cluster", "Mostly from", "T{}".format), Column("words", "Telling words"), _SHARE]
-        note = f"Seeds agree on this division too. {option('n_clusters', len(finer))} describes it in full."
+        note = (
+            f"Halves of the people agree on this division too. {option('n_clusters', len(finer))} describes "
+            "it in full."
+        )
         views.append(view("A finer division", "finer_themes", finer, columns, note=note))
     if "examples" in tables:
         columns = [_THEME, Column("text", "Post", partial(shortened, width=_LONGEST_QUOTE))]
@@ -220,13 +179,28 @@ def _methods(
     card, fitted = card_of(clusters.centroids.encoder.name), f"{len(clusters.labels):,} posts"
     if is_sampled:
         fitted = f"a random sample of {fitted}, and every post was assigned to the nearest centre"
-    choice = f"The number of clusters was set to {clusters.k}."
-    if not options.n_clusters:
+    choice, most = f"The number of clusters was set to {clusters.k}.", clusters.indices.index.max()
+    if not options.n_clusters and options.clusters_by == "vote":
         choice = (
-            f"The number of clusters, {clusters.k}, won a vote over 2 to {clusters.indices.index.max()} "
-            "among the silhouette, point-biserial, Davies–Bouldin and Krzanowski–Lai indices (see "
-            f"{cite('charrad2014')}), the elbow, and agreement across seeds."
+            f"The number of clusters, {clusters.k}, won a vote over 2 to {most} among the silhouette, "
+            f"point-biserial, Davies–Bouldin and Krzanowski–Lai indices (see {cite('charrad2014')}), the "
+            "elbow, and agreement between halves of the people."
         )
+    elif not options.n_clusters:
+        choice = (
+            f"Of 2 to {most} clusters, we took the most that had {FEWEST_IN_A_THEME} writers each and whose "
+            "centres were unlike each other, preferring a number that met the next rule."
+        )
+    choice += (
+        " Clusters counted as themes if they recurred in random halves of the people (mean adjusted Rand "
+        f"index and each cluster's mean Jaccard overlap at least {coefficient(RECURRING)}), and either lay "
+        f"{APART:g} SDs apart or came from posts whose two halves were alike (t test, p < "
+        f"{coefficient(LEVEL)})."
+    )
+    on_non_answers = (
+        "Short texts that named no subject and were close in meaning to model-written examples of "
+        "non-answers were set aside. "
+    ) * (not options.keep_non_answers)
     ranking = "positive PMI" + (
         f" times the number of supporting {support_column(bigrams)}" if options.rank == "support" else ""
     )
@@ -234,13 +208,13 @@ def _methods(
     return [
         f"{software(options.seed)} The procedure follows {cite.narrative('dyulicheva2022')}. {CLEANING} "
         + (f"{on_people} " if on_people else "")
+        + on_non_answers
         + f"Exact copies of a post of {WORDS_OF_A_COPY} words or more were left out of all fitting and "
         "phrase counts, and lightly edited copies out of the topics and phrase counts. Copies were still "
         f"given a cluster and a stressor. Sentences were embedded with {card.title} ({cite(card.citation)}) "
         "and averaged within each post. The vectors were freed of the direction that separates “he” from "
-        f"“she”, centred and scaled to unit length, and k-means was fitted to {fitted}. {choice} The mean "
-        f"silhouette was {coefficient(clusters.silhouette)}, and the mean adjusted Rand index between "
-        f"{SEEDS} seeds was {coefficient(clusters.agreement)}.",
+        f"“she”, centred and scaled to unit length, and k-means was started from a hierarchical tree and "
+        f"fitted to {fitted}. {choice}",
         f"Within each cluster, latent Dirichlet allocation ({cite('blei2003')}) was fitted with up to "
         f"{MOST_TOPICS} topics, chosen by C_V coherence ({cite('roder2015')}). The {options.keywords} "
         f"likeliest nouns and verbs of each topic were its keywords.{left_out} Bigrams of lemmatised content "

@@ -60,7 +60,7 @@ def find_topics(
     True
     """
     words = [[word for run in post for word in run if word.lemma not in VAGUE] for post in posts]
-    documents = [[word.lemma for word in post] for post in words]
+    documents = [[word.label for word in post] for post in words]
     used = Counter(lemma for document in documents for lemma in set(document))
     writers = range(len(posts)) if people is None else people
     pairs = {
@@ -84,7 +84,7 @@ def find_topics(
     noun_or_verb: Counter[str] = Counter()  # above 0 for a word that is one more often than not
     for post in words:
         for word in post:
-            noun_or_verb[word.lemma] += 1 if word.kind in "NV" else -1
+            noun_or_verb[word.label] += 1 if word.kind in "NV" else -1
     rows = [
         (topic, str(vocabulary[place]), weights[place], used[vocabulary[place]], support[vocabulary[place]])
         for topic, (weights, order) in enumerate(zip(models[best], orders[best], strict=True), 1)
@@ -176,7 +176,10 @@ def telling_words(
     >>> telling_words(posts, [1, 2], min_posts=1).query("cluster == 1")["word"].tolist()
     ['high', 'rent']
     """
-    lemmas = ({word.lemma for run in post for word in run if word.kind != "R"} - VAGUE for post in posts)
+    lemmas = (
+        {word.label for run in post for word in run if word.kind != "R" and word.lemma not in VAGUE}
+        for post in posts
+    )
     who = pd.DataFrame({"cluster": clusters, "person": range(len(posts)) if people is None else people})
     used = who.assign(word=list(map(sorted, lemmas))).explode("word").dropna().astype({"word": "str"})
     parts = {}

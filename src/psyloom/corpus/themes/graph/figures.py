@@ -33,6 +33,12 @@ def edge_colour(tone: float) -> str:
     return NEGATIVE if tone <= NEGATIVE_TONE else MUTED
 
 
+def edge_label(edge: Any, width: int) -> str:
+    """With its own support, which may be less than the edge's."""
+    users = getattr(edge, "label_people", edge.label_posts)
+    return f"{shortened(edge.label, width)} ({users:,})" if edge.label else ""
+
+
 @print_style()
 def draw_graph(panels: Mapping[str, pd.DataFrame], ax: Axes | None = None) -> Figure:
     """`panels` has each target's edges."""
@@ -73,13 +79,11 @@ def _draw_edge(
     x, y, wing = *((end, level) if side > 0 else (-start, middle)), 2.2 + width / 2
     axes.add_patch(Polygon([(x, y - wing), (x + _HEAD, y), (x, y + wing)], facecolor=colour, lw=0))
     midway, align = side * (_BEND + _TIP - _HEAD) / 2, "left" if side > 0 else "right"
-    axes.text(
-        midway, level - 2.5 - width / 2, shortened(edge.label, 18), ha="center", size=7.5, style="italic"
-    )
+    axes.text(midway, level - 2.5 - width / 2, edge_label(edge, 14), ha="center", size=7.5, style="italic")
     word = shortened(edge.neighbour, 20)
     _pill(axes, side * (_TIP + 4.5), level, word, align, size=8.5, fill=tint(POSITIVE, 0.1))
     axes.text(midway, level + 7 + width / 2, caption, ha="center", size=6.5, color=MUTED)
-    example = f"“{shortened(edge.phrases[0], 32)}”"
+    example = f"“{shortened(edge.phrases[0], 28)}” ({edge.phrase_posts[0]:,})"
     left = _TIP + min(PAGE_WIDTH / 2 - 3 - _TIP - text_width(example, 6), 0)
     axes.text(side * left, level + 12.5, example, ha=align, va="center", size=6, color=MUTED)
 

@@ -21,6 +21,8 @@ _COLUMNS = [
     "source",
     "target",
     "label",
+    "label_posts",
+    "label_people",
     "posts",
     "people",
     "trigrams",
@@ -48,7 +50,8 @@ class KnowledgeGraph:
     nodes
         Each word, whether it is a target, and the number of posts and people that use it.
     edges
-        Each link with its label, its support and its tone, the best supported first.
+        Each link with its support and its tone, the best supported first. Its label has a support of its
+        own, and is empty unless that is enough.
 
     Examples
     --------
@@ -153,7 +156,7 @@ def build_knowledge_graph(
             continue
         for link in filter(None, (link_of(uses.words, place, targets) for place in places)):
             pooled[frozenset((link.source.label, link.target.label))].setdefault(phrase, link)
-    pools = [_pool(links, counts) for links in pooled.values()]
+    pools = [_pool(links, counts, min_posts) for links in pooled.values()]
     edges = pd.DataFrame(pools, columns=[*_COLUMNS, "tie_break"])
     edges = edges[edges["people"] >= min_posts].sort_values(
         ["people", "tie_break", "source", "target"], ascending=[False, False, True, True], ignore_index=True
@@ -165,23 +168,26 @@ def build_knowledge_graph(
     return KnowledgeGraph(as_counted(nodes, counts.people), as_counted(edges[_COLUMNS], counts.people))
 
 
-def _pool(links: Mapping[Phrase, Link], counts: PhraseCounts) -> tuple[object, ...]:
-    """An edge points the way that most of its support does. Its first label and trigram belong together."""
+def _pool(links: Mapping[Phrase, Link], counts: PhraseCounts, min_posts: int) -> tuple[object, ...]:
+    """An edge points the way that most of its support does. Its label counts those who used it that way.
+
+    "Reduces" and "causes" join the same two words, so a label must not borrow the edge's support.
+    """
     posts = {phrase: counts.trigrams[phrase].posts for phrase in links}
     ways: dict[tuple[str, str], set[int]] = defaultdict(set)
-    labelled: dict[str, set[int]] = defaultdict(set)
+    labelled: dict[tuple[str, str], set[int]] = defaultdict(set)
     for phrase, link in sorted(links.items()):
         ways[link.source.label, link.target.label] |= posts[phrase]
-        labelled[link.label.label] |= posts[phrase]
+        labelled[link.source.label, link.label.label] |= posts[phrase]
     way = max(ways, key=lambda option: counts.support(ways[option]))
 
     def merit(phrase: Phrase) -> tuple[int, ...]:
         source, label, _ = links[phrase]
         glue = counts.glue(phrase)
-        # Trigrams that hold together come first. As in the paper, a noun is a label only for want of another.
-        fit = (source.label == way[0], glue > 1, not label.negator, label.kind != "N")
-        sizes = map(counts.support, (posts[phrase], labelled[label.label]))
-        return *fit, *sizes, glue, counts.support_of(label.label)
+        # As in the paper, a noun is a label only for want of another.
+        users = counts.support(labelled[source.label, label.label])
+        fit = (source.label == way[0], users >= min_posts, label.kind != "N", users, not label.negator)
+        return *fit, counts.support(posts[phrase]), glue, counts.support_of(label.label)
 
     phrases = sorted(sorted(links), key=merit, reverse=True)
     labels = tuple(dict.fromkeys(links[phrase].label.label for phrase in phrases))
@@ -190,10 +196,14 @@ def _pool(links: Mapping[Phrase, Link], counts: PhraseCounts) -> tuple[object, .
     mean_tone = fmean([tone(counts.trigrams[phrase].words) for phrase in phrases], support)
     spelt = tuple(" ".join(phrase) for phrase in phrases)
     every, glue = set().union(*ways.values()), max(map(counts.glue, phrases))
+    users = labelled[way[0], labels[0]]
+    label = (
+        (labels[0], len(users), counts.support(users)) if counts.support(users) >= min_posts else ("", 0, 0)
+    )
     rarer_word = min(map(counts.support_of, way))
     return (
         *way,
-        labels[0],
+        *label,
         len(every),
         counts.support(every),
         len(phrases),

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from psyloom.corpus.themes.graph.figures import edge_colour
+from psyloom.corpus.themes.graph.figures import edge_colour, edge_label
 from psyloom.corpus.themes.graph.knowledge_graph import KnowledgeGraph, leading_edges
 from psyloom.corpus.themes.ngrams import support_column, supporters
 from psyloom.notes import Note
-from psyloom.prose import counted, listed, shortened
+from psyloom.prose import counted, listed
 from psyloom.report.columns import share
 from psyloom.report.component import Chapter, Tables
 from psyloom.report.document import Column, FigureView, GraphView, Section, number, view
@@ -24,7 +24,7 @@ def describe(graph: KnowledgeGraph, min_posts: int, tables: Tables, cite: Citati
         methods = (
             f"In the knowledge graph, every trigram with {named} that fitted a pattern gave a directed edge "
             "to or from a noun or root word, labelled by its third word. Trigrams that joined the same two "
-            f"words were pooled, and an edge needed {supporters(min_posts, graph.edges)}."
+            f"words were pooled. An edge needed {supporters(min_posts, graph.edges)}, and so did its label."
         )
         findings = [Note("target_links", _about(graph, target)) for target in graph.targets]
         yield Chapter(findings, [_section(graph)], [methods])
@@ -48,19 +48,25 @@ def _section(graph: KnowledgeGraph) -> Section:
         "knowledge_graph",
         "The best-supported links of each target word",
         "Words that mostly come before the target are on the left, and words that follow it on the right. "
-        f"The count is of the {support_column(graph.edges)} with any trigram that joins the two words, and "
-        "one such trigram is quoted. Orange marks a negative tone, and grey any other.",
+        f"Below a line are the {support_column(graph.edges)} with any trigram that joins the two words. "
+        "Above it is a label with those who used it, if enough did. One trigram is quoted, with its posts. "
+        "Orange marks a negative tone, and grey any other.",
         graph.plot,
     )
-    columns = [Column("source", "From"), Column("label", "Label"), Column("target", "To")]
+    columns = [Column("source", "From"), Column("label", "Label (its users)"), Column("target", "To")]
     columns += [
-        number("posts", "Posts"),
+        number("posts", "Posts with the link"),
         number("people", "People"),
         share("tone", "Tone"),
         Column("phrases", "Typical trigrams"),
     ]
     typical = ["; ".join(phrases[:_PHRASES_SHOWN]) for phrases in graph.edges["phrases"]]
-    title, edges = "Links, the best supported first", graph.edges.assign(phrases=typical)
+    title, edges = (
+        "Links, the best supported first",
+        graph.edges.assign(
+            phrases=typical, label=[edge_label(edge, 40) for edge in graph.edges.itertuples()]
+        ),
+    )
     table = view(title, "graph_edges", edges, columns, most=40, folded=True, for_manuscript=True)
     return Section("Knowledge graph", [text], [figure], [table], graphs=[_explorer(graph)])
 
@@ -77,7 +83,7 @@ def _explorer(graph: KnowledgeGraph) -> GraphView:
     ]
     nodes = nodes.assign(is_prominent=nodes["is_target"], tip=tips)
     drawn = edges[["source", "target"]].assign(
-        label=[shortened(label, 24) for label in edges["label"]],
+        label=[edge_label(edge, 24) for edge in edges.itertuples()],
         weight=edges[support_column(edges)],
         colour=edges["tone"].map(edge_colour),
         words=edges["labels"].map(" ".join),

@@ -85,7 +85,7 @@ def _wilson(hits: pd.Series, people: np.ndarray) -> tuple[float, float]:
         quantile = stats.t.ppf(0.975, len(own) - 1)
     pull = quantile**2 / size
     margin = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
-    low, high = np.clip((share + pull / 2 + np.array([-margin, margin])) / (1 + pull), 0, 1)
+    low, high = np.clip((share + pull / 2 + np.array([-margin, margin])) / (1 + pull), 0, 1).round(12)
     return low, high
 
 

@@ -1,6 +1,7 @@
 """The built-in classifier of stressors: a logistic regression on sentence vectors."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -16,7 +17,15 @@ from psyloom.learning import LinearProbabilities, SavedModel, read_model
 MODEL_FOLDER = Path(__file__).parents[1] / "data/stressor_model"
 MODEL_KIND = "corpus themes"
 OTHER = "Other"  # another stressor, or none
+TURMOIL = "Emotional Turmoil"  # a state, which a text may describe at length beside its cause
 CONFIDENT = 0.5  # likelier than all the other stressors together
+
+# The probability at which a part of a post names its stressor. Feelings alone often sound like ill health.
+_NAMED = {TURMOIL: np.inf, OTHER: np.inf, "Health, Fatigue, or Physical Pain": 0.7}
+_JOINTS = re.compile(
+    r"[,;:]|\s(?:and|but|because(?: of)?|since|when|after|about|over|from|due to|with|by|makes?|made)\s",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -36,12 +45,34 @@ class StressorModel:
         pooled = np.average(sentences, axis=0, weights=names_one**2)
         return self.linear.predict_proba(pooled[None] / np.linalg.norm(pooled))[0]
 
-    def label(self, posts: Sequence[Vectors]) -> pd.DataFrame:
-        """For each post's sentence vectors: the likeliest stressor, its probability, and if that is high."""
-        table = np.array([self.probabilities(sentences) for sentences in posts]).reshape(-1, len(self.names))
+    def label(
+        self,
+        posts: Sequence[Sequence[str]],
+        vectors: Sequence[Vectors],
+        encode: Callable[[list[str]], Vectors],
+    ) -> pd.DataFrame:
+        """For each post's sentences and their vectors: its stressor, the probability, and if that is high.
+
+        A post of turmoil is read again, part by part. If a part names a stressor, that is the post's.
+        """
+        table = np.array([self.probabilities(own) for own in vectors]).reshape(-1, len(self.names))
+        rows = np.flatnonzero(table.argmax(axis=1) == self.names.index(TURMOIL)).tolist()
+        clauses = {row: _clauses(posts[row]) for row in rows}
+        distinct = sorted({clause for own in clauses.values() for clause in own})
+        encoded = dict(zip(distinct, encode(distinct) if distinct else (), strict=True))
+        needed = np.array([_NAMED.get(name, CONFIDENT) for name in self.names])
+        for row, own in clauses.items():
+            parts = self.linear.predict_proba(np.array([*vectors[row], *map(encoded.get, own)]))
+            if (leads := (parts - needed).max(axis=1)).max() >= 0:
+                table[row] = parts[leads.argmax()]
         stressors = pd.array(np.array(self.names)[table.argmax(axis=1)], dtype="str")
         labels = pd.DataFrame({"stressor": stressors, "probability": table.max(axis=1)})
         return labels.assign(confident=(labels["probability"] >= CONFIDENT).astype("boolean"))
+
+
+def _clauses(sentences: Sequence[str]) -> list[str]:
+    pieces = (piece.strip() for sentence in sentences for piece in _JOINTS.split(sentence))
+    return [piece for piece in pieces if len(piece) > 2 and piece not in sentences]
 
 
 @cache

@@ -7,7 +7,6 @@ from pathlib import Path
 import pandas as pd
 
 from psyloom.corpus.themes.clusters.figures import theme_labels
-from psyloom.corpus.themes.clusters.report import THEMES_NAMED
 from psyloom.corpus.themes.options import Options
 from psyloom.corpus.themes.stressors.figures import FEWEST_FOR_A_SHARE, draw_shares
 from psyloom.corpus.themes.stressors.model import CONFIDENT, OTHER, load_stressor_model
@@ -30,7 +29,8 @@ def describe(encoder: EncoderId, options: Options, tables: Tables, cite: Citatio
     text = [
         "A classifier gives each post the likeliest of nine stressors. Shares count only the "
         f"{counted(confident, 'post')} whose stressor has a probability of {coefficient(CONFIDENT)} or "
-        "more. “Other” includes having no stressor. The nine are everyday stressors: abuse, trauma and "
+        "more. “Emotional Turmoil” is for posts in which no sentence or clause names another stressor. "
+        "“Other” includes having no stressor. The nine are everyday stressors: abuse, trauma and "
         "homelessness have no class of their own.",
         "Its accuracy was measured on single sentences, not on whole posts: "
         f"{accuracy} of unseen sentences with a stressor, and "
@@ -52,34 +52,38 @@ def describe(encoder: EncoderId, options: Options, tables: Tables, cite: Citatio
         f"The words of trigrams were looked up in {dictionary}. Each post was also given one of nine "
         f"stressors by a logistic regression on {embeddings} embeddings, fitted on the SAD corpus "
         f"({cite('mauriello2021')}). Sentences were weighted by how surely they named a stressor, and "
-        f"pooled. On single unseen sentences with a stressor, its cross-validated accuracy is {accuracy}. "
+        "pooled. A post of emotional turmoil took any other stressor that one of its sentences or clauses "
+        f"named. On single unseen sentences with a stressor, its cross-validated accuracy is {accuracy}. "
         "Shares count only the posts whose likeliest stressor had a probability of at least "
         f"{coefficient(CONFIDENT)}."
     )
     section = Section("Stressors", text, list(_figures(tables)), [table] if confident else [])
-    yield Chapter(list(_findings(tables, confident, accuracy)), [section], [methods])
+    yield Chapter([_finding(tables, confident, accuracy)], [section], [methods])
 
 
-def _findings(tables: Tables, confident: int, accuracy: str) -> Iterator[Note]:
-    total, shares = tables["themes"]["posts"].sum(), tables["dictionary_shares"]
+def _finding(tables: Tables, confident: int, accuracy: str) -> Note:
+    total = tables["themes"]["posts"].sum()
     if confident < FEWEST_FOR_A_SHARE:
         text = f"Only {confident} of the {total:,} posts had a confident stressor, too few for shares."
-        yield Note("too_few_stressors", text)
-    else:
-        top = tables["stressors"].query("posts > 0").head(3)
-        top = top.replace({"stressor": {OTHER: f"{OTHER} (another stressor, or none)"}})
-        named = "; ".join(f"{row.stressor} {percent(row.share)}" for row in top.itertuples())
-        yield Note(
-            "stressors",
-            f"The commonest stressors, among the {confident:,} posts ({percent(confident / total)}) that "
-            f"were labelled with confidence: {named}. The classifier's accuracy of {accuracy} was measured "
-            "on single sentences, not on whole posts.",
+        return Note("too_few_stressors", text)
+    shares = tables["stressors"].set_index("stressor")
+    if shares.at[OTHER, "share"] >= 0.5:
+        text = (
+            f"Most posts name none of the classifier's eight stressors: {percent(shares.at[OTHER, 'share'])} "
+            f"of the {confident:,} that were labelled with confidence."
         )
-    enough = shares[(shares["all_trigrams"] >= FEWEST_FOR_A_SHARE) & (shares["trigrams"] > 0)]
-    leading = enough.loc[enough.groupby("cluster")["share"].idxmax()].head(THEMES_NAMED).itertuples()
-    if named := "; ".join(f"T{row.cluster} {row.category} ({percent(row.share)})" for row in leading):
-        text = f"By the dictionary, the leading category of each theme's trigrams is: {named}."
-        yield Note("dictionary_categories", text)
+        return Note("no_stressors", text)
+    named = "; ".join(
+        f"{row.Index}{' (another stressor, or none)' * (row.Index == OTHER)} {percent(row.share)}"
+        + ("" if pd.isna(row.low) else f" (95% interval {percent(row.low)} to {percent(row.high)})")
+        for row in shares.query("posts > 0").head(3).itertuples()
+    )
+    return Note(
+        "stressors",
+        f"By a classifier that is right for {accuracy} of single sentences, and that reads a post's topic "
+        f"and not whether its writer is stressed, the {confident:,} posts ({percent(confident / total)}) "
+        f"with a confident label include these stressors: {named}.",
+    )
 
 
 def _figures(tables: Tables) -> Iterator[FigureView]:
