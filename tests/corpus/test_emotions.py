@@ -26,17 +26,24 @@ def p_values(tallies, groups, units=None):
 
 
 @pytest.mark.parametrize(
-    ("use", "entry"),
+    ("use", "emotions"),
     [
-        (("happy", "happier", "ADJ"), "happy"),
-        (("sad", "sad", "ADJ"), "sadness"),
-        (("scared", "scared", "ADJ"), "scare"),
-        (("feel", "feeling", "VERB"), ""),
-        (("help", "help", "VERB"), ""),
+        (("happy", "happier", "ADJ"), {"joy", "trust", "anticipation"}),
+        (("sad", "sad", "ADJ"), {"sadness"}),
+        (("scared", "scared", "ADJ"), {"fear"}),
+        (("scare", "scared", "VERB"), {"fear"}),
+        (("feel", "feeling", "VERB"), set()),
+        (("careless", "careless", "ADJ"), set()),
+        (("critical", "critical", "ADJ"), set()),
     ],
 )
-def test_only_emotional_adjectives_borrow_an_entry(use, entry):
-    assert nrc_emotions().entry(*use) == entry
+def test_a_word_has_its_own_emotions_and_no_relatives(use, emotions):
+    lexicon = nrc_emotions()
+    assert set(np.array(EMOTIONS)[unpack([lexicon.entries.get(lexicon.entry(*use), 0)])[0]]) == emotions
+
+
+def test_nothing_is_added_to_a_users_lexicon():
+    assert EmotionLexicon.of("own", {"sadness": ["sadness"]}).entry("sad", "sad", "ADJ") == ""
 
 
 @given(st.integers(0, 255))

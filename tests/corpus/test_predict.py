@@ -6,7 +6,7 @@ from sklearn.metrics import f1_score
 
 from psyloom.catalogue import ANALYSES, demo_of
 from psyloom.cli import main
-from psyloom.corpus import TextClassifier, predict, simulate_posts
+from psyloom.corpus import TextClassifier, classify, predict, simulate_posts
 from psyloom.errors import DataError, OutputError
 
 NEW = simulate_posts(120, sentences=3, seed=1)
@@ -116,3 +116,9 @@ def test_the_commands_train_and_predict(tmp_path, monkeypatch, capsys):
     assert not (tmp_path / "applied.partial").exists()
     assert run("predict posts.csv --model applied --out nowhere") == 2
     assert "no saved model" in capsys.readouterr().err
+
+
+def test_a_model_at_chance_says_so_before_its_predictions(tmp_path):
+    posts = simulate_posts(60).assign(label=["a", "b"] * 30)
+    classify(posts, label="label", method="tfidf-linear", compare=False).model.save(tmp_path / "model")
+    assert predict(posts, tmp_path / "model").findings[0].code == "not_above_chance"

@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
+from claims.posts import mixed_sentences
 from matplotlib.figure import Figure
 from sklearn.metrics import adjusted_rand_score
 
@@ -146,6 +147,20 @@ def test_the_results_of_steps_can_be_drawn(result):
         build_knowledge_graph(count_phrases([]), ["anxiety"]).plot()
 
 
+def test_texts_without_themes_are_described_as_a_whole(tmp_path):
+    posts = pd.DataFrame({"text": mixed_sentences(np.random.default_rng(0), 60), "arm": ["a", "b"] * 30})
+    result = find_themes(posts, group="arm")
+    assert (result.findings[0].code, result.themes["name"].tolist()) == ("no_themes", ["all posts"])
+    assert "comparisons" not in result.tables
+    assert len(result.tables["bigrams"])
+    assert result.save(tmp_path / "out").is_file()
+    forced = find_themes(posts, n_clusters=12)
+    assert forced.findings[0].startswith("The evidence does not support 12 themes")
+    small = forced.themes.query("posts < 5")
+    assert set(small["name"]) == {"too few for a theme"}
+    assert not any(f"T{cluster} " in forced.findings[0] for cluster in small["cluster"])
+
+
 def test_he_and_she_make_no_theme():
     he, she, other = read_meanings(
         ["He lied to me and he left.", "She lied to me and she left.", "He cooked for me and he stayed."]
@@ -162,7 +177,7 @@ def test_the_command_takes_a_dictionary_and_survives_one_word_answers(tmp_path, 
     files = [tmp_path / "answers.csv", "--dictionary", tmp_path / "own.dic", "--out", tmp_path / "out"]
     with pytest.raises(SystemExit, match="0"):
         main(["corpus", "themes", *map(str, files), "--text", "answer", "--where", "wave=1"])
-    assert "The clusters are weak" in capsys.readouterr().out
+    assert "supports no one number of themes" in capsys.readouterr().out
     summary = json.loads((tmp_path / "out/results.json").read_text("utf-8"))["summary"]
     assert (summary["n_fitted"], summary["n_graph_edges"]) == (40, 0)
     assert set(pd.read_csv(tmp_path / "out/tables/dictionary_shares.csv")["category"]) == {"cash"}

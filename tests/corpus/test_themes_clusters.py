@@ -1,4 +1,4 @@
-"""The vote on k, and the clusters."""
+"""The number of clusters, and the evidence for them."""
 
 import numpy as np
 import pandas as pd
@@ -7,10 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.cluster.hierarchy import fcluster, ward
-from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics import adjusted_rand_score, euclidean_distances, silhouette_score
 
 from psyloom.corpus.themes import find_clusters
+from psyloom.corpus.themes.clusters.evidence import Recurrence
 from psyloom.corpus.themes.clusters.indices import cluster_indices, vote
+from psyloom.corpus.themes.clusters.partitions import _silhouette
 from psyloom.errors import DataError
 
 
@@ -37,7 +39,7 @@ def test_indices_agree_with_nbclust():
 
 @settings(max_examples=5)
 @given(st.integers(2, 7), st.integers(0, 1_000))
-def test_the_vote_finds_planted_clusters(k, seed):
+def test_planted_clusters_are_found(k, seed):
     vectors, truth = planted(k, seed)
     found = find_clusters(vectors, seed=seed)
     assert adjusted_rand_score(found.labels, truth) == 1
@@ -52,6 +54,51 @@ def test_noise_is_called_weak_and_unsteady():
     assert found.is_weak
     assert found.is_unsteady
     assert "agreement" not in found.votes
+
+
+def test_a_cloud_that_is_always_cut_alike_holds_no_themes():
+    vectors = np.random.default_rng(0).normal(size=(400, 40)) * np.r_[3, np.ones(39)]
+    found = find_clusters(vectors, p_subjects=0.5)
+    assert found.indices.at[2, "agreement"] > 0.7
+    assert (found.k, found.structure) == (1, "none")
+    voted = find_clusters(vectors, p_subjects=0.5, clusters_by="vote")
+    assert (voted.k > 1, voted.structure) == (True, "none")
+
+
+def test_the_seed_changes_no_cluster():
+    vectors = np.random.default_rng(0).normal(size=(80, 40))
+    first, *others = (find_clusters(vectors, seed=seed) for seed in range(3))
+    assert first.structure == "unclear"
+    assert all((first.labels == other.labels).all() for other in others)
+
+
+def test_a_few_odd_posts_and_one_writers_posts_are_no_theme():
+    vectors, truth = planted(4, 0, size=20)
+    few = np.flatnonzero(truth < 3).tolist() + np.flatnonzero(truth == 3)[:3].tolist()
+    assert find_clusters(vectors[few]).k == 3
+    people = np.where(truth == 3, -1, np.arange(len(truth)))
+    found = find_clusters(vectors, people=people)
+    assert all(len(set(people[found.labels == label])) >= 5 for label in set(found.labels))
+
+
+def test_wordings_of_one_theme_are_not_themes():
+    generator = np.random.default_rng(0)
+    wordings = generator.normal(size=(3, 200)).repeat(4, axis=0) + generator.normal(size=(12, 200))
+    found = find_clusters(wordings.repeat(10, axis=0) + generator.normal(0, 0.3, (120, 200)))
+    assert (found.k, found.structure, len(set(found.finer))) == (3, "clear", 12)
+
+
+def test_a_verdict_near_its_threshold_is_borderline():
+    wobble = np.tile([[-0.1, 0], [0.1, 0]], (10, 1))
+    verdicts = [Recurrence(wobble + np.array([mean, 0.9])) for mean in (0.6, 0.69, 0.71, 0.8)]
+    assert [one.reaches() for one in verdicts] == [False, False, True, True]
+    assert [one.is_borderline for one in verdicts] == [False, True, True, False]
+
+
+def test_the_quick_silhouette_is_scikit_learns():
+    vectors, truth = planted(3, 0, noise=2)
+    truth[0] = 9  # a cluster of one
+    assert _silhouette(euclidean_distances(vectors), truth) == pytest.approx(silhouette_score(vectors, truth))
 
 
 def test_a_given_k_overrules_the_vote():

@@ -133,6 +133,29 @@ def test_coherence_finds_planted_topics_and_keywords_are_nouns_and_verbs():
     assert sorted(keywords.groupby("topic")["keyword"].agg(sorted)) == lists
 
 
+def test_a_negated_word_is_a_keyword_of_its_own():
+    corpus = runs_of(parse_posts(["I have no money for food."] * 3 + ["Money buys food."] * 3), 6)
+    keywords = find_topics(corpus).keywords.set_index("keyword")["posts"]
+    assert keywords[["money", "no money"]].tolist() == [3, 3]
+    words = telling_words(corpus, [1, 1, 1, 2, 2, 2])
+    assert words.groupby("cluster")["word"].agg(set).tolist() == [{"no money"}, {"money", "buy"}]
+
+
+def test_a_label_counts_only_those_who_used_it_in_that_direction():
+    def edge(*texts, people=None):
+        others = posts(*["cause/VB", "reduce/VB", "worsen/VB"] * 2)
+        whose = people and [*people, *range(10, 16)]
+        counts = count_phrases(posts(*texts) + others, whose)
+        return build_knowledge_graph(counts, ["anxiety"]).edges.iloc[0]
+
+    causes, reduces, worsens = (f"pill {verb}/VB anxiety" for verb in ("cause", "reduce", "worsen"))
+    sizes = ["label", "label_posts", "posts"]
+    assert edge(causes, reduces, worsens)[sizes].tolist() == ["", 0, 3]
+    assert edge(causes, reduces, reduces, "anxiety reduce/VB pill")[sizes].tolist() == ["reduce", 2, 4]
+    by_people = edge(causes, causes, causes, reduces, reduces, people=[0, 0, 0, 1, 2])
+    assert by_people[["label", "label_people", "people"]].tolist() == ["reduce", 2, 3]
+
+
 def test_telling_words_are_not_the_commonest():
     words = telling_words(posts(*["worry rent"] * 3, *["worry exam"] * 3), [1, 1, 1, 2, 2, 2])
     assert words[["cluster", "word", "posts"]].to_numpy().tolist() == [[1, "rent", 3], [2, "exam", 3]]

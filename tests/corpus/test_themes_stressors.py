@@ -119,6 +119,18 @@ def test_one_telling_sentence_outweighs_narrative():
     assert list(found["stressor"]) == [*expected.values(), *expected.values(), "Other"]
 
 
+def test_turmoil_does_not_hide_the_stressor_that_a_text_names():
+    upset = "I feel so empty and hopeless. {} I am depressed, anxious and lonely all the time."
+    expected = {
+        upset.format("I cannot pay my bills."): "Financial Problem",
+        upset.format("I have three exams next week."): "School",
+        "I feel lonely and depressed since my girlfriend left.": "Social Relationships",
+        upset.format("I am sad."): "Emotional Turmoil",
+        "I feel empty and sad all the time.": "Emotional Turmoil",
+    }
+    assert list(read_meanings(list(expected)).stressors["stressor"]) == list(expected.values())
+
+
 def test_a_single_sentence_keeps_its_own_probabilities():
     model, vector = load_stressor_model(), np.ones((1, 384)) / 384**0.5
     np.testing.assert_allclose(model.probabilities(vector), model.linear.predict_proba(vector)[0])

@@ -149,6 +149,26 @@ def test_one_word_answers_have_emotions_but_no_links():
     assert set(result.figures) == {"flower", "group_flowers", "groups"}
 
 
+def test_a_target_may_hold_digits_and_hyphens():
+    texts = [
+        f"{name} ruined the trip. SARS-CoV-2 spreads." for name in ("COVID-19", "Covid\u201119", "covid-19")
+    ]
+    result = network_of(*texts, targets="COVID-19,sars-cov-2")
+    assert result.words.loc[list(result.targets), "n_texts"].to_dict() == {"covid-19": 3, "sars-cov-2": 3}
+
+
+def test_no_finding_ranks_emotions_or_names_communities(result):
+    described = [one for one in result.document.all_findings if one.code in ("emotions", "frame", "network")]
+    assert len(described) == 3
+    assert not any(word in one for one in described for word in ("sadness", "anticipation", "communit"))
+
+
+def test_the_corpus_and_its_targets_are_one_family_of_tests(result):
+    tests = result.comparisons
+    assert len(tests) == 16
+    assert tests["p_adjusted"].min() == pytest.approx(min(16 * tests["p"].min(), 1))
+
+
 def test_private_details_never_become_nodes():
     text = "My friend Sarah Okafor emailed s@example.org, and @owlish called 555-010-2345 about x.org 😭"
     assert set(network_of(text).words.index) == {"I", "friend", "email", "call"}

@@ -27,6 +27,14 @@ def test_the_shipped_classifier_is_the_scripts_and_reaches_its_accuracy(data_fol
     assert np.abs(refitted.predict_proba(vectors) - model.linear.predict_proba(vectors)).mean() < 0.002
 
 
+def test_turmoil_seldom_hides_a_held_out_stressor(data_folder):
+    script = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/themes.py"))
+    measured = script["turmoil"](pd.read_csv(data_folder / "text/sad_stressors.csv.gz"))
+    assert (measured.loc[["one joined sentence", "between two of turmoil"], "turmoil"] < 0.2).all()
+    assert measured.at["three of turmoil", "right"] > 0.7
+    assert measured.at["as written", "right"] > 0.73
+
+
 def test_stress_posts_fall_into_their_forums_and_anxiety_has_sensible_links(data_folder):
     posts = pd.read_csv(data_folder / "text/dreaddit-test.csv.gz")
     result = find_themes(posts, where=["label=1"])
@@ -38,4 +46,5 @@ def test_stress_posts_fall_into_their_forums_and_anxiety_has_sensible_links(data
     assert by_forum.max(axis=1).min() > 0.5
     assert "anxiety" in result.themes.set_index("cluster").at[by_forum.loc["anxiety"].idxmax(), "name"]
     assert result.clusters.is_weak
+    assert result.clusters.k == 3
     assert {"depression", "attack"} <= set(result.graph.around("anxiety")["neighbour"].head(5))

@@ -18,8 +18,7 @@ RECURRING = 0.7  # the agreement between halves of the people, and each cluster'
 APART = 5.0  # in SDs. Cutting one bell-shaped cloud in two gives 2.7, and a flat one 3.5.
 
 _SES = 2.58
-_RELATED = 0.2  # the cosine that themes with a gap between them may have, as work and study do
-_ONE_WORDING = 0.7  # the mean cosine within a cluster whose posts repeat one phrase
+_RELATED = 0.25  # the cosine that themes with a gap between them may have, as work and study do
 
 
 class Recurrence(NamedTuple):
@@ -78,17 +77,15 @@ def too_small(labels: Labels, people: Labels) -> list[int]:
     return [label for label, own in members.items() if len(own) < FEWEST_IN_A_THEME or len(set(own)) < needed]
 
 
-def are_unlike(vectors: Vectors, labels: Labels, *, has_gaps: bool) -> bool:
+def are_unlike(vectors: Vectors, labels: Labels, *, has_last_gap: bool) -> bool:
     """Whether no two clusters are parts of one theme, which are more alike than two posts at random.
 
     Beside one large theme all small ones look alike, so it is also enough that the centres are evenly spread:
-    seen from their middle, k centres at equal distances have a cosine of -1 / (k - 1).
+    seen from their middle, k centres at equal distances have a cosine of -1 / (k - 1). `has_last_gap` says
+    that these clusters are apart and one more would not be, so that they may be a little alike.
     """
-    clusters = [vectors[labels == label] for label in np.unique(labels)]
-    centres = np.array([own.mean(axis=0) for own in clusters])
-    # Two wordings of one complaint have a gap between them too.
-    tightest = max((normalize(own - vectors.mean(axis=0)).mean(axis=0) ** 2).sum() for own in clusters)
-    allowed = _RELATED if has_gaps and tightest < _ONE_WORDING else 0
+    centres = np.array([vectors[labels == label].mean(axis=0) for label in np.unique(labels)])
+    allowed = _RELATED if has_last_gap else 0
 
     def closest(middle: Vectors) -> float:
         directions = normalize(centres - middle)

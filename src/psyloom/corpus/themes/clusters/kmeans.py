@@ -221,8 +221,13 @@ def find_clusters(
         divisions = {count: fit.labels_ for count, fit in fits.items()}
         indices = cluster_indices(points, {count: divisions[count] for count in tried}, seed)
         large = [count for count in sorted({*tried[:-1], k or 2}) if not too_small(divisions[count], writers)]
-        apart = [count for count in large if are_apart(points, divisions[count])]
-        unlike = [count for count in large if are_unlike(vectors, divisions[count], has_gaps=count in apart)]
+        apart = [count for count in divisions if are_apart(points, divisions[count])]
+        last = [
+            count for count in apart if count + 1 not in apart or too_small(divisions[count + 1], writers)
+        ]
+        unlike = [
+            count for count in large if are_unlike(vectors, divisions[count], has_last_gap=count in last)
+        ]
         # A number that the user asked for may be one of finer themes, which resemble each other.
         judged = unlike if not k and clusters_by == "evidence" else large
         # Any large sample can be cut in the same two again. Without gaps, a coarse cut shows no number.

@@ -11,7 +11,11 @@ import numpy as np
 import pandas as pd
 
 from psyloom.arrays import Vectors
+from psyloom.corpus.themes.words import VAGUE
 from psyloom.downloads import EncoderId
+from psyloom.language.english import FUNCTION_WORDS
+from psyloom.language.lexicons.wordnet import wordnet
+from psyloom.language.rules import get_language
 from psyloom.learning import LinearProbabilities, SavedModel, read_model
 
 MODEL_FOLDER = Path(__file__).parents[1] / "data/stressor_model"
@@ -72,7 +76,13 @@ class StressorModel:
 
 def _clauses(sentences: Sequence[str]) -> list[str]:
     pieces = (piece.strip() for sentence in sentences for piece in _JOINTS.split(sentence))
-    return [piece for piece in pieces if len(piece) > 2 and piece not in sentences]
+    return [piece for piece in pieces if piece not in sentences and _has_a_noun(piece)]
+
+
+def _has_a_noun(text: str) -> bool:
+    """A bare feeling, such as "lonely all the time", names no cause."""
+    words = set(re.findall(r"[a-z]+", text.lower())) - FUNCTION_WORDS - VAGUE - get_language("en").stop_words
+    return any(wordnet().base_forms(word, "NOUN") for word in words)
 
 
 @cache
