@@ -18,7 +18,7 @@ RECURRING = 0.7  # the agreement between halves of the people, and each cluster'
 APART = 5.0  # in SDs. Cutting one bell-shaped cloud in two gives 2.7, and a flat one 3.5.
 
 _SES = 2.58
-_RELATED = 0.25  # the cosine that themes with a gap between them may have, as work and study do
+_RELATED = 0.3  # the cosine that themes with a gap between them may have, as work and study do
 
 
 class Recurrence(NamedTuple):
