@@ -26,6 +26,7 @@ CONFIDENT = 0.5  # likelier than all the other stressors together
 
 # The probability at which a part of a post names its stressor. Feelings alone often sound like ill health.
 _NAMED = {TURMOIL: np.inf, OTHER: np.inf, "Health, Fatigue, or Physical Pain": 0.7}
+_SHORT = 2  # sentences
 _JOINTS = re.compile(
     r"[,;:]|\s(?:and|but|because(?: of)?|since|when|after|about|over|from|due to|with|by|makes?|made)\s",
     re.IGNORECASE,
@@ -75,6 +76,9 @@ class StressorModel:
 
 
 def _clauses(sentences: Sequence[str]) -> list[str]:
+    """Those of a short answer. A longer post mentions friends and work in passing."""
+    if len(sentences) > _SHORT:
+        return []
     pieces = (piece.strip() for sentence in sentences for piece in _JOINTS.split(sentence))
     return [piece for piece in pieces if piece not in sentences and _has_a_noun(piece)]
 
