@@ -118,9 +118,9 @@ def _encoder() -> bool | None:
     if model_status(ENGLISH_ENCODER) == "not fetched":
         return None
     low, high = score(pd.DataFrame({"text": ["I enjoy my days.", "I feel hopeless."]}), text="text").scores[
-        "depression"
+        "depression_z"
     ]
-    return bool(high > low + 5)
+    return bool(high > low + 1)
 
 
 _CHECKS: dict[str, Callable[[], bool | None]] = {

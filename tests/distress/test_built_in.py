@@ -24,14 +24,16 @@ EXAMPLES = {
     for name, text in tomllib.loads(Path(__file__).with_name("examples.toml").read_text("utf-8")).items()
 }
 SCORES = list(NAMES)
+STANDARD = ["depression_z", "anxiety_z", "stress"]
+IN_POINTS = replace(built_in_scorer(), has_training_prompts=True)
 
 
 def of_texts(texts):
-    return built_in_scorer().score([Response(texts=(text,)) for text in texts])
+    return IN_POINTS.score([Response(texts=(text,)) for text in texts])
 
 
 def of_lists(lists):
-    return built_in_scorer().score([Response(lists=(tuple(words),)) for words in lists])
+    return IN_POINTS.score([Response(lists=(tuple(words),)) for words in lists])
 
 
 def test_negation_turns_a_score_around():
@@ -92,10 +94,10 @@ def test_a_score_does_not_depend_on_other_rows_or_on_typing():
 
 def test_the_words_of_a_list_account_for_its_score():
     row = Response((("hopeless", "calm", "miserable", "happy"),))
-    scores, words = built_in_scorer().score_and_explain([row])
+    scores, words = IN_POINTS.score_and_explain([row])
     effects = word_effects(words, "depression").set_index("word")["effect"]
     assert effects[["hopeless", "miserable"]].min() > 0 > effects[["calm", "happy"]].max()
-    assert scores.at[0, "depression"] - built_in_scorer().scales[0].training_mean == pytest.approx(
+    assert scores.at[0, "depression"] - IN_POINTS.scales[0].training_mean == pytest.approx(
         effects.sum(), abs=0.03
     )
     assert scores.at[0, "depression_words"] == "; ".join(f"{w} ({e:+.2f})" for w, e in effects.items())
@@ -103,16 +105,18 @@ def test_the_words_of_a_list_account_for_its_score():
 
 
 def test_scores_stay_on_their_scales_and_one_answer_has_a_wider_interval_than_four():
-    middling = Response(
-        (("tired", "okay", "worried", "calm", "sad"),) * 2, ("Some days are hard, some are fine.",) * 2
+    mixed = (
+        "Some days are hard, some are fine. I feel tired and a little worried in the mornings, and by the "
+        "evening I am usually calm enough to enjoy a meal with my family."
     )
+    middling = Response((("tired", "okay", "worried", "calm", "sad"),) * 2, (mixed,) * 2)
     rows = [
         Response(texts=middling.texts[:1]),
         middling,
         Response((("joyful", "happy"),)),
         Response((("suicidal",),)),
     ]
-    scores = built_in_scorer().score(rows)
+    scores = IN_POINTS.score(rows)
     for name, highest in (("depression", 27), ("anxiety", 21)):
         ends = scores[[f"{name}_low", name, f"{name}_high"]].assign(top=highest)
         assert (np.diff(ends, prepend=0) >= 0).all()
@@ -165,8 +169,8 @@ def test_a_persons_occasions_are_scored_apart(name):
     long = pd.DataFrame(
         {"pid": 1, name: ["pre", "pre", "post", "post"], "word": ["sad", "hopeless", "happy", "calm"]}
     )
-    scores = distress.score(long, words="word").scores.set_index("occasion")["depression"]
-    assert scores["pre"] > scores["post"] + 5
+    scores = distress.score(long, words="word").scores.set_index("occasion")["depression_z"]
+    assert scores["pre"] > scores["post"] + 1
     assert len(distress.score(long.assign(**{name: [1.2, 2.5, 3.1, 4.8]}), words="word").scores) == 1
     twice = pd.concat([long] * 2).sort_values(name).replace({"pre": "A", "post": "B"})
     with pytest.raises(DataError, match="version changes within one ID"):
@@ -207,8 +211,8 @@ def test_non_answers_and_two_word_entries_change_nothing():
         ],
         columns=["w1", "w2", "w3", "w4", "w5", "t1", "t2", "t3"],
     )
-    expected = distress.score(one, words="words", text="text").scores[SCORES]
-    pd.testing.assert_frame_equal(distress.score(padded, words="w*", text="t*").scores[SCORES], expected)
+    expected = distress.score(one, words="words", text="text").scores[STANDARD]
+    pd.testing.assert_frame_equal(distress.score(padded, words="w*", text="t*").scores[STANDARD], expected)
 
 
 @pytest.mark.parametrize(
@@ -238,6 +242,7 @@ def test_groups_and_the_circumplex_count_each_person_once(tmp_path):
     }
     (tmp_path / "vad.txt").write_text("".join(f"{word}\t{v}\t{a}\t0.5\n" for word, (v, a) in norms.items()))
     options = {"words": "words", "id": "id", "group": "group", "lexicon": tmp_path / "vad.txt", "cut": 10}
+    options["points"] = True
     once, twice = distress.score(people, **options), distress.score(pd.concat([people, people]), **options)
     pd.testing.assert_frame_equal(once.comparisons, twice.comparisons)
     assert once.comparisons.iloc[0][["group_a", "n_a"]].tolist() == ["clinic", 40]

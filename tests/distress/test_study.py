@@ -34,10 +34,10 @@ def test_a_change_in_one_group_is_found():
     )
     assert list(result.scores)[:5] == ["id", "row", "occasion", "group", "status"]
     assert (result.summary["n_rows"], result.summary["n_people"]) == (120, 60)
-    assert result.summary["scores"]["depression"]["n"] == 60
-    crossed = result.changes.query("score == 'depression' and group_a == 'clinic'")
+    assert result.summary["scores"]["depression_z"]["n"] == 60
+    crossed = result.changes.query("score == 'depression_z' and group_a == 'clinic'")
     assert crossed["adjusted_for"].tolist() == ["", "stress"]
-    assert (crossed["difference"] < -3).all()
+    assert (crossed["difference"] < -0.6).all()
     assert "changes_differ" in [finding.code for finding in result.findings]
     assert {"groups", "occasions"} <= set(result.figures)
 

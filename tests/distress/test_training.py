@@ -193,5 +193,5 @@ def test_the_demo_writes_a_report_without_anyones_text(tmp_path):
     )
     assert PEOPLE["text"][0].split(".")[0] not in report
     scores = pd.read_csv(tmp_path / "out/tables/scores.csv")
-    assert list(scores)[:7] == ["id", "row", "group", "status", "depression", "anxiety", "stress"]
-    assert scores["depression"].corr(distress.simulate()["depression"]) > 0.6
+    assert list(scores)[:7] == ["id", "row", "group", "status", "depression_z", "anxiety_z", "stress"]
+    assert scores["depression_z"].corr(distress.simulate()["depression"]) > 0.6

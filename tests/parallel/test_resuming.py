@@ -42,7 +42,7 @@ def test_a_killed_run_resumes_and_refuses_other_input(tmp_path, capsys, monkeypa
         pd.read_csv("out/tables/scores.csv"),
         distress.score(people, words="words", id="id").scores,
     )
-    pd.testing.assert_frame_equal(resumed[["id", "depression"]], whole[["id", "depression"]])
+    pd.testing.assert_frame_equal(resumed[["id", "depression_z"]], whole[["id", "depression_z"]])
 
 
 def numbered(start):

@@ -216,8 +216,8 @@ def test_distress_scores(recalls, saved):
     assert "12 rows held a name" in output.texts["report.html"]
     check_per_person_files(output)
     kept = distress.score(recalls, words="words", text="text", keep_words="grace savage").scores
-    assert kept["depression_words"].str.contains("savage").any()
-    np.testing.assert_array_equal(kept["depression"], result.scores["depression"])
+    assert kept["depression_z_words"].str.contains("savage").any()
+    np.testing.assert_array_equal(kept["depression_z"], result.scores["depression_z"])
 
 
 def test_distress_training(recalls, saved):

@@ -1,6 +1,6 @@
 """The distress scorer on Kjell's participants, Dreaddit and real recalls."""
 
-import runpy
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -33,31 +33,32 @@ def kjell(data_folder):
             *map(Answer.of_text, written),
         )
     ]
-    return feature_table(answers, load_encoder()).reshape(500, 2, 2, -1), words[
+    return feature_table(answers, load_encoder(), built_in_scorer().writer).reshape(500, 2, 2, -1), words[
         ["PHQ9tot", "GAD7tot"]
     ].to_numpy(float)
 
 
 @pytest.fixture(scope="module")
-def contrasts():
-    script = runpy.run_path(Path(__file__).parents[2] / "scripts/build_scorer.py")
-    return script["opposite_sentences"]()
+def lessons():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(Path(__file__).parents[2] / "scripts")
+        return import_module("build_scorer").lessons_for(built_in_scorer().writer)
 
 
-def test_held_out_accuracy_and_coverage(kjell, contrasts):
-    table = held_out_accuracy(*kjell, contrasts, repeats=2, seed=1).set_index(["answers", "scale"])
+def test_held_out_accuracy_and_coverage(kjell, lessons):
+    table = held_out_accuracy(*kjell, lessons, repeats=2, seed=1).set_index(["answers", "scale"])
     assert table.at[("both word lists", "PHQ-9"), "r"] >= 0.67
     assert table.at[("both texts", "PHQ-9"), "r"] >= 0.60
     assert table["coverage"].between(0.87, 0.93).all()
 
 
-def test_shuffled_labels_give_nothing(kjell, contrasts):
+def test_shuffled_labels_give_nothing(kjell, lessons):
     """One shuffle's r has an SD of about .05, so the mean is over twelve, fitted side by side."""
     X, y = kjell
     shuffled = np.column_stack([np.random.default_rng(seed).permutation(y[:, 0]) for seed in range(12)])
     per_fold = []
     for fold in grouped_folds(np.arange(len(y)), folds=5):
-        model = ScaleModel(highest=(27,) * 12).fit(X[fold.train], shuffled[fold.train], contrasts)
+        model = ScaleModel(highest=(27,) * 12).fit(X[fold.train], shuffled[fold.train], lessons)
         for name, used in MIXES.items():
             predicted = pd.DataFrame(
                 model.predict(np.where(np.reshape(used, (2, 2, 1)), X[fold.test], np.nan))
@@ -68,10 +69,10 @@ def test_shuffled_labels_give_nothing(kjell, contrasts):
     assert means.abs().max() < 0.05, means
 
 
-def test_the_shipped_model_is_the_one_that_this_code_fits(kjell, contrasts):
+def test_the_shipped_model_is_the_one_that_this_code_fits(kjell, lessons):
     X, y = kjell
     np.testing.assert_allclose(
-        built_in_scorer().totals.predict(X), ScaleModel().fit(X, y, contrasts).predict(X), atol=0.01
+        built_in_scorer().totals.predict(X), ScaleModel().fit(X, y, lessons).predict(X), atol=0.01
     )
 
 
@@ -84,7 +85,7 @@ def test_real_answers_are_scored(data_folder):
             <= 0.05
         )
     posts = pd.read_csv(data_folder / "text/dreaddit-test.csv.gz")[:250]
-    scores = distress.score(posts, text="text").scores
+    scores = distress.score(posts, text="text", points=True).scores
     assert scores["stress"].isna().mean() <= 0.05
     assert ((scores["stress"] > 0.5) == posts["label"]).mean() > 0.72
     assert (scores["use"] == "ranking only").mean() > 0.85

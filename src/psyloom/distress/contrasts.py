@@ -31,13 +31,16 @@ def high_against_low(values: pd.Series, scores: pd.Series, cut: float | None = N
     high, low = values[scores > cut].dropna(), values[scores <= cut].dropna()
     can_test = min(len(high), len(low)) >= 2 and pd.concat([high, low]).nunique() > 1
     statistic, p = stats.kruskal(high, low) if can_test else (np.nan, np.nan)
+    size = effect_size(high, low)
     return {
         "cut": cut,
         "n_high": len(high),
         "n_low": len(low),
         "median_high": high.median(),
         "median_low": low.median(),
-        "d": effect_size(high, low).effect,
+        "d": size.effect,
+        "d_low": size.low,
+        "d_high": size.high,
         "h": statistic,
         "p": p,
     }

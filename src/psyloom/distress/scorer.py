@@ -12,14 +12,17 @@ from psyloom.distress.responses import Response
 from psyloom.progress import Progress
 
 SCORED, EMPTY, NOT_ENGLISH = "scored", "empty", "not_english"
-NO_EMOTION, UNKNOWN_WORDS = "no_emotion", "unknown_words"
+NO_EMOTION, UNKNOWN_WORDS, UNCLEAR, RISK_ONLY = "no_emotion", "unknown_words", "unclear", "risk_only"
 REASONS = {
     EMPTY: "with no words",
     NOT_ENGLISH: "not in English",
     NO_EMOTION: "with no emotional content",
     UNKNOWN_WORDS: "with no word that the model knows",
+    UNCLEAR: "that leave unclear how the writer is now",
+    RISK_ONLY: "that are only marked for risk language",
 }
 ON_SCALE, RANKING_ONLY = "scale", "ranking only"
+ABOVE_CHANCE, BORDERLINE, NOT_SHOWN = "above chance", "borderline", "not above chance"  # a trained model
 
 _MOST_WORDS_SHOWN = 5
 _SMALLEST_SHOWN = 0.1  # as a share of the row's largest
@@ -32,6 +35,16 @@ class Scale(NamedTuple):
     lowest: float
     highest: float
     is_probability: bool = False  # its words' effects are then in log odds
+    is_standard: bool = False  # in SDs of the training sample's scores
+
+    @property
+    def subject(self) -> str:
+        return self.name.removesuffix("_z") if self.is_standard else self.name
+
+    @property
+    def use(self) -> str:
+        """The column that says whether a row's level means something."""
+        return "stress_use" if self.is_probability else "use"
 
     def written(self, value: float) -> str:
         """With as many digits as the scale's range calls for."""
@@ -51,7 +64,8 @@ class Scorer(ABC):
 
     @property
     @abstractmethod
-    def scales(self) -> list[Scale]: ...
+    def scales(self) -> list[Scale]:
+        """One for each thing that is scored. These are described and tested."""
 
     @property
     @abstractmethod
@@ -72,14 +86,14 @@ class Scorer(ABC):
 def tabulated(
     results: Sequence[Mapping[str, Any]],
     scales: Sequence[Scale],
-    uses: Sequence[str],
     counts: Sequence[str] = (),
 ) -> Scores:
     """The same columns and types, whichever rows were scored. A result's NAME_words are `moving_words`."""
     kinds = {"status": "str"} | {scale.name: "float" for scale in scales}
-    with_intervals = [scale.name for scale in scales if not scale.is_probability]
+    with_intervals = [scale.name for scale in scales if not (scale.is_probability or scale.is_standard)]
     kinds |= {f"{name}_{end}": "float" for name in with_intervals for end in ("low", "high")}
-    kinds |= dict.fromkeys(uses, "str") | {"n_words": "Int64", "recognised": "float"}
+    kinds |= {scale.use: "str" for scale in scales} | {"risk_language": "bool"}
+    kinds |= {"n_words": "Int64", "recognised": "float"}
     kinds |= dict.fromkeys(counts, "Int64")
     table, words = pd.DataFrame(list(results), columns=list(kinds)).astype(kinds), {}
     for scale in scales:
@@ -95,9 +109,9 @@ def tabulated(
     return Scores(table, pd.DataFrame(words))
 
 
-def moving_words(effects: Mapping[str, float], row: Response) -> list[tuple[str, float]]:
+def moving_words(effects: Mapping[str, float], row: Response, factor: float = 1) -> list[tuple[str, float]]:
     """The words that moved a score most, with their effects to the digits that scores.csv shows."""
-    named = (entry for entry in effects.items() if not row.is_private(entry[0]))
+    named = ((word, factor * effect) for word, effect in effects.items() if not row.is_private(word))
     ranked = sorted(named, key=lambda entry: (-round(abs(entry[1]), 6), entry[0]))[:_MOST_WORDS_SHOWN]
     smallest = max(_SMALLEST_SHOWN * abs(ranked[0][1]), 0.005) if ranked else 0
     return [(word, round(float(effect), 2)) for word, effect in ranked if abs(effect) >= smallest]

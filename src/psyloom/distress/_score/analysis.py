@@ -1,6 +1,7 @@
 """From a file of word lists and texts to their scores, and the tests on those."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import combinations
 from os import PathLike
@@ -9,10 +10,12 @@ from typing import Any
 import pandas as pd
 
 from psyloom.distress._score.circumplex import DIMENSIONS, Norms, circumplex_check, read_cuts
+from psyloom.distress._score.levels import levels_of
 from psyloom.distress._score.options import Options
 from psyloom.distress._score.people import check_groups, frequent_words, scores_of_people
 from psyloom.distress._score.report import report
 from psyloom.distress._score.result import DistressScores
+from psyloom.distress._score.units import calibrated, columns_of_totals
 from psyloom.distress.builtin.model import built_in_scorer
 from psyloom.distress.contrasts import correlation
 from psyloom.distress.dasentimental.model import load_model
@@ -46,11 +49,15 @@ def score(options: Options) -> DistressScores:
     >>> from psyloom import distress
     >>> result = distress.score(distress.simulate(20), words="words", id="id", group="group")
     >>> list(result.scores)[:5]
-    ['id', 'row', 'group', 'status', 'depression']
+    ['id', 'row', 'group', 'status', 'depression_z']
     """
     privacy, model = Privacy.of(options.keep_words, options.hide_words, options.quotes), options.model
     scorer: Scorer = load_model(model) if isinstance(model, str | PathLike) else model or built_in_scorer()
-    cuts, names = read_cuts(options, scorer.scales), [scale.name for scale in scorer.scales]
+    totals = columns_of_totals(options)
+    if options.points:
+        scorer = replace(built_in_scorer(), has_training_prompts=True)
+    # Only a calibration can change the scales, so without one a wrong cut is refused before any work.
+    cuts = {} if totals else read_cuts(options, scorer.scales)
     norms = None if options.lexicon is None else Norms.read(options.lexicon)
     texts = [*options.words, *options.text]
     stream = RecordStream(options.data, texts=texts, sheet=options.sheet, rows=ROWS_A_BATCH)
@@ -58,9 +65,16 @@ def score(options: Options) -> DistressScores:
     if not texts:  # a column that is called words or text needs no naming
         columns = {kind: [name for name in stream.first.names if name.casefold() == kind] for kind in columns}
     layout = Layout.find(stream.first, columns["words"], columns["text"], options.missing, privacy)
-    responses = Responses.read(stream, layout, Design.of(options))
+    responses = Responses.read(
+        stream, layout, Design.of(options), {"calibrate": [*totals.values()]} if totals else {}
+    )
     study, notes = responses.study, [*stream.notes, *responses.study.notes]
     check_groups(study)
+    scorer.fetch_models(bool(columns["text"]), options.progress)
+    if totals:
+        scorer = calibrated(built_in_scorer(), responses, totals, options)
+        cuts = read_cuts(options, scorer.scales)
+    names = [scale.name for scale in scorer.scales]
 
     def origin() -> dict[str, Any]:
         inputs = {"input": stream.checksum(), "model": scorer.checksum, "lexicon": norms and norms.checksum}
@@ -68,7 +82,6 @@ def score(options: Options) -> DistressScores:
         people = None if options.people is None else as_input(declared(Options)["people"], options.people)
         return columns | design | {"people": people} | privacy.origin | inputs
 
-    scorer.fetch_models(bool(columns["text"]), options.progress)
     parts = map_in_parts(
         partial(_score_batch, scorer, norms),
         responses.batches(),
@@ -80,10 +93,10 @@ def score(options: Options) -> DistressScores:
     )
     sample = parts.sample(options.seed)
     unsaved = parts.sample(options.seed, name=_UNSAVED)[sample["status"] == SCORED]
-    scored = scores_of_people(
-        parts, study, [*names, *(DIMENSIONS if norms else ())], len(sample), options.seed
-    )
-    means = scored.groupby(study.table["person"]).mean().reset_index(drop=True)
+    uses = list(dict.fromkeys(scale.use for scale in scorer.scales))
+    measures = [*names, *(DIMENSIONS if norms else ())]
+    scored = scores_of_people(parts, study, [*measures, *uses], len(sample), options.seed)
+    means = scored[measures].groupby(study.table["person"]).mean().reset_index(drop=True)
     compared, about_tests = _compare(scored[names], study)
 
     notes += [*(norms.notes if norms else ()), *about_tests, *_about_rows(parts, len(sample), study)]
@@ -99,7 +112,9 @@ def score(options: Options) -> DistressScores:
         people=means,
         scorer=scorer,
         statuses=parts.counts("status"),
-        uses={column: parts.counts(column) for column in ("use", "stress_use") if column in sample},
+        uses={column: parts.counts(column) for column in uses},
+        n_marked=int(parts.counts("risk_language").get(True, 0)),
+        levels=levels_of(scored, study.table["person"], scorer),
         correlations=pd.DataFrame(
             {"score_a": a, "score_b": b} | correlation(means[a], means[b]) for a, b in combinations(names, 2)
         ),

@@ -68,9 +68,20 @@ def read_cuts(options: Options, scales: Sequence[Scale]) -> dict[str, float]:
     for entry in entries:
         name, _, text = entry.rpartition("=")
         value = float(to_numbers(pd.Series([text])).iloc[0])
-        named = [scale for scale in scales if name.strip().casefold() in ("", scale.name.casefold())]
+        asked = name.strip().casefold()
+        named = [
+            scale for scale in scales if asked in (scale.name.casefold(), *[""] * (not scale.is_standard))
+        ]
         if not (within := [scale.name for scale in named if scale.lowest <= value < scale.highest]):
-            ranges = listed(f"{scale.name} from {scale.lowest:g} to {scale.highest:g}" for scale in scales)
+            if lacking := [one.name for one in scales if one.is_standard and asked in ("", one.subject)]:
+                raise SettingError(
+                    f"{option('cut')} is {entry!r}, but there are no points to cut. Give a standard score, "
+                    f"as in {lacking[0]}=0.5, or get points with {option('points')} or "
+                    f"{option('calibrate')}."
+                )
+            ranges = listed(
+                f"{scale.name} from {scale.lowest:.4g} to {scale.highest:.4g}" for scale in scales
+            )
             raise SettingError(
                 f"{option('cut')} needs SCORE=VALUE with a value inside that score's range, but it is "
                 f"{entry!r}. The scores are {ranges}."

@@ -60,8 +60,8 @@ def draw_words(result: DistressScores, ax: Axes | None = None) -> Figure:
         axes.tick_params(axis="y", length=0, labelsize=7)
         axes.spines["left"].set_visible(False)
         axes.xaxis.set_major_locator(MaxNLocator(3))
-        is_probability = any(scale.is_probability for scale in result.scorer.scales if scale.name == name)
-        axes.set_xlabel("Log odds" if is_probability else "Points")
+        scale = next(scale for scale in result.scorer.scales if scale.name == name)
+        axes.set_xlabel("Log odds" if scale.is_probability else "SDs" if scale.is_standard else "Points")
         axes.set_title(shortened(str(name), 24), fontsize=8, fontweight="bold")
     return canvas.figure
 

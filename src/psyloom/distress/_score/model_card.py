@@ -7,7 +7,7 @@ from psyloom.distress._score.result import DistressScores
 from psyloom.distress.builtin.model import built_in_scorer
 from psyloom.distress.dasentimental.text_mapping import SIMILAR_ENOUGH
 from psyloom.language.encoders import card_of
-from psyloom.prose import coefficient, percent
+from psyloom.prose import coefficient, listed, percent
 from psyloom.report.columns import decimal, percentage, share
 from psyloom.report.document import Column, FigureView, Section, number, view
 from psyloom.report.references import Citations
@@ -21,15 +21,14 @@ def built_in_card(result: DistressScores) -> Section:
         f"Data. Depression and anxiety were fitted to the PHQ-9 and GAD-7 totals of {about['n_people']} "
         "people, collected by Kjell's lab. This is a distressed sample: its mean PHQ-9 is "
         f"{depression.training_mean:.1f} (SD {about['sd'][0]:.1f}), and its mean GAD-7 "
-        f"{anxiety.training_mean:.1f} (SD {about['sd'][1]:.1f}). Scores are drawn toward these means, so "
-        f"they run high in a general population. Stress was fitted to {about['n_posts']:,} Reddit posts "
+        f"{anxiety.training_mean:.1f} (SD {about['sd'][1]:.1f}). A standard score is 0 at that mean, and its "
+        f"unit is the SD of that sample's own scores. Stress was fitted to {about['n_posts']:,} Reddit posts "
         f"that crowd workers labelled (Dreaddit), {percent(about['stress_rate'])} of them as stress. It is "
         "how likely readers are to see stress in a text, and not how stressed its writer is.",
         "Prompts. The prompts named depression and worry, and each was answered with five words and with a "
-        "short text. Answers to other prompts may lie higher or lower. Where a row's length or content "
-        "gives that away, scores.csv marks it “ranking only”: compare such rows with each other, and trust "
-        "neither their level nor their interval. Five emotion words from another prompt cannot be told "
-        "apart, so judge that yourself.",
+        "short text. A level is known only for those prompts, or from totals that you measured. Otherwise "
+        "scores.csv says “ranking only”: compare such rows with others that answer the same prompt. The "
+        "table below is for the training sample, in points.",
         "The two scales can hardly be told apart. The real totals correlate "
         f"{coefficient(about['r_totals'])}, and their predictions from both word lists "
         f"{coefficient(lists['r_between'])}. The predicted gap between them correlates "
@@ -37,9 +36,10 @@ def built_in_card(result: DistressScores) -> Section:
         "someone's two scores.",
         f"Stress. On {stress['n']} held-out posts the AUC is {coefficient(stress['auc'])} and F1 "
         f"{coefficient(stress['f1'])}. It has never been checked on word lists.",
-        "Limits. English only. Sarcasm, quotation, the past and other people's feelings are all read as "
-        "the writer's own state. Accuracy was not tested by age, gender, dialect or diagnosis, nor for "
-        "change over time. A row without a score, or with a low one, does not show that someone is safe.",
+        "Limits. English only. The score is meant for the writer, now, and a text that leaves that unclear "
+        "gets none. Some are still misread, sarcasm most often. Accuracy was not tested by age, gender, "
+        "dialect or diagnosis, nor for change over time. A row with no score, a low one or no mark of risk "
+        "language does not show that someone is safe.",
     ]
     columns = [
         Column("answers", "Answers"),
@@ -83,16 +83,30 @@ def trained_card(result: DistressScores) -> Section:
     return Section("Model card", text, tables=[table])
 
 
-def built_in_method(cite: Citations) -> str:
+def built_in_method(result: DistressScores, cite: Citations) -> str:
     encoder = card_of(built_in_scorer().encoder.name)
     return (
         f"Each word of a list, and each sentence of a text, was embedded with {encoder.title} "
         f"({cite(encoder.citation)}). The mean embedding and the balance of positive and negative words in "
-        f"VADER ({cite('hutto2014')}), reversed under negation, entered psyloom's built-in models: ridge "
-        f"regressions for PHQ-9 ({cite('kroenke2001')}) and GAD-7 ({cite('spitzer2006')}) totals, fitted "
-        f"to data from Kjell's lab (see {cite('gu2025')}) that come with the R package topics "
-        f"({cite('ackermann2024')}), and a logistic regression for the stress label of Dreaddit "
-        f"({cite('turcan2019')})."
+        f"VADER ({cite('hutto2014')}), reversed under negation, entered psyloom's built-in models, for a "
+        "text with a recurrent network's reading of how its writer is now. That network learnt mostly from "
+        f"model-written passages. The models were ridge regressions for PHQ-9 ({cite('kroenke2001')}) and "
+        f"GAD-7 ({cite('spitzer2006')}) totals, fitted to data from Kjell's lab (see {cite('gu2025')}) that "
+        f"come with the R package topics ({cite('ackermann2024')}), and a logistic regression for the "
+        f"stress label of Dreaddit ({cite('turcan2019')}). Depression and anxiety were standardised against "
+        f"the training sample.{_about_points(result)}"
+    )
+
+
+def _about_points(result: DistressScores) -> str:
+    if result.options.points:
+        return " They are given in points, since our prompts were those of the training study."
+    table = result.calibration
+    if not (names := listed(table["score"][table["used"].astype(bool)])):
+        return ""
+    return (
+        f" For {names}, a linear regression on the totals that we measured turned them into points, with 90% "
+        "intervals from leaving out one person at a time."
     )
 
 

@@ -46,6 +46,23 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
         "TrainedModel | FilePath | None",
         Option("Your own model", "", kinds.MODEL, empty="the built-in scorer", made_by="distress train"),
     ] = None
+    points: Annotated[
+        bool,
+        Option(
+            "The prompts were the training study's, so give points",
+            "It asked for five words, or a short text, on one's depression and on one's worry.",
+        ),
+    ] = False
+    calibrate: Annotated[
+        Mapping[str, str] | Sequence[str],
+        Option(
+            "Measured totals, for points",
+            "A column of PHQ-9 or GAD-7 totals that at least 20 people have, as in depression=phq9 or "
+            "anxiety=gad7.",
+            kinds.LINES,
+            empty="standard scores only",
+        ),
+    ] = ()
     lexicon: Annotated[
         FilePath | None,
         Option(
@@ -59,8 +76,8 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
         Mapping[str, float] | Sequence[str] | float,
         Option(
             "Where high scorers start",
-            "For the check of valence and arousal, such as depression=10. A bare number applies to every "
-            "score whose range holds it.",
+            "For the check of valence and arousal, such as depression_z=0.5, or with points depression=10. A "
+            "bare number applies to every score whose range holds it, but never to a standard score.",
             kinds.LINES,
             empty="the median",
             is_advanced=True,

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from psyloom.distress._score.options import Options
 from psyloom.distress.builtin.model import BuiltInScorer
-from psyloom.distress.scorer import REASONS, SCORED, Scorer
+from psyloom.distress.scorer import ON_SCALE, RANKING_ONLY, REASONS, SCORED, Scorer
 from psyloom.parallel.parts import Parts
 from psyloom.readers import Study
 from psyloom.report.comparisons import Compared
@@ -40,6 +40,10 @@ class DistressScores(Result):
         How many rows were scored, and how many were not for each reason.
     uses
         How many rows are on the scale, and how many are for ranking only.
+    n_marked
+        How many rows are marked in `risk_language`.
+    levels
+        The mean of each score that has a level, with its 95% interval, over the rows on the scale.
     correlations
         Pearson's r between each two scores, over people.
     compared
@@ -56,7 +60,7 @@ class DistressScores(Result):
     >>> from psyloom import distress
     >>> result = distress.score(distress.simulate(20), words="words", group="group")
     >>> result.comparisons["score"].tolist()
-    ['depression', 'anxiety', 'stress']
+    ['depression_z', 'anxiety_z', 'stress']
     >>> figure = result.plot_groups()
     """
 
@@ -68,6 +72,8 @@ class DistressScores(Result):
     scorer: Scorer
     statuses: pd.Series
     uses: dict[str, pd.Series]
+    n_marked: int
+    levels: pd.DataFrame
     correlations: pd.DataFrame
     compared: Compared | None
     circumplex: pd.DataFrame | None
@@ -95,6 +101,19 @@ class DistressScores(Result):
         return self.tables.get("changes")
 
     @property
+    def calibration(self) -> pd.DataFrame:
+        """With `calibrate`, the line from each standard score to your totals, and how well they agree."""
+        lines = self.scorer.calibrations if isinstance(self.scorer, BuiltInScorer) else {}
+        rows = [
+            {"score": name, "intercept": line.mean - line.slope * line.centre, "slope": line.slope}
+            | {"margin": line.margin, "used": line.is_supported}
+            | line.agreement
+            for name, line in lines.items()
+        ]
+        columns = ["score", "n", "r", "low", "high", "intercept", "slope", "margin", "used"]
+        return pd.DataFrame(rows, columns=columns)
+
+    @property
     def long_tables(self) -> dict[str, Parts]:
         return {"scores": self.parts}
 
@@ -107,7 +126,8 @@ class DistressScores(Result):
             row = {"score": scale.name, "unit": scale.unit, "n": len(values)}
             row |= {"mean": values.mean(), "sd": values.std()}
             row |= zip(("q1", "median", "q3"), values.quantile([0.25, 0.5, 0.75]), strict=True)
-            described.append(row | {"training_mean": scale.training_mean})
+            use = ON_SCALE if scale.name in set(self.levels["score"]) else RANKING_ONLY
+            described.append(row | {"training_mean": scale.training_mean, "use": use})
             counts, edges = np.histogram(scored[scale.name].clip(*ends), _BINS, ends)
             bins += [(scale.name, *each) for each in zip(edges[:-1], edges[1:], counts, strict=True)]
         statuses = self.statuses.rename_axis("status").reset_index(name="rows")
@@ -116,6 +136,8 @@ class DistressScores(Result):
             "rows": self.study.account(self.statuses.rename(phrases).to_dict()),
             "statuses": statuses.assign(share=statuses["rows"] / self.parts.n_rows),
             "descriptives": pd.DataFrame(described),
+            "levels": self.levels,
+            "calibration": self.calibration,
             "distributions": pd.DataFrame(bins, columns=["score", "from", "to", "rows"]),
             "correlations": self.correlations,
             **(self.compared.component(key="score").tables if self.compared else {}),
@@ -136,6 +158,7 @@ class DistressScores(Result):
             **self.study.summary,
             "n_scored": n_scored,
             "share_abstained": 1 - n_scored / self.parts.n_rows,
+            "n_risk_language": self.n_marked,
             "statuses": self.statuses.to_dict(),
             "scores": self.tables["descriptives"].set_index("score").to_dict("index"),
         }

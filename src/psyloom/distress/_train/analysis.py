@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from psyloom.distress._train.cross_validation import SELECTED, accuracy, best_methods, held_out_predictions
+from psyloom.distress._train.evidence import weigh
 from psyloom.distress._train.options import Options
 from psyloom.distress._train.report import report
 from psyloom.distress._train.result import DistressTraining
@@ -53,7 +54,7 @@ def train(options: Options) -> DistressTraining:
     methods: Mapping[str, str] = dict.fromkeys(labels, method) if method else best_methods(predictions)
     is_final = (predictions["features"] == FINAL) & (predictions["method"] == (method or SELECTED))
     held_out, whose = predictions[is_final], leading_columns(sample.study.table)
-    model = _fit_to_all(walks, sample, network, methods, held_out, options.seed)
+    model = _fit_to_all(walks, sample, network, methods, held_out, options)
     in_order = held_out.sort_values(["repeat", "row"], kind="stable", ignore_index=True)
     measures = pd.DataFrame([walk.measures(model.features.length) for walk in walks], columns=list(MEASURES))
     return DistressTraining(
@@ -118,19 +119,20 @@ def _fit_to_all(
     network: AssociationNetwork,
     methods: Mapping[str, str],
     held_out: pd.DataFrame,
-    seed: int,
+    options: Options,
 ) -> TrainedModel:
     features, labels = RecallFeatures.learn(walks), sample.labels
     inputs = features.inputs(walks, FEATURE_SETS[FINAL])
     regressors, accuracies = {}, {}
     for found in accuracy(held_out).set_index("label").loc[list(labels)].itertuples():
         name, rows = found.Index, np.flatnonzero(labels[found.Index].notna())
-        regressor = RecallRegressor(methods[name], network=network, seed=seed)
+        regressor = RecallRegressor(methods[name], network=network, seed=options.seed)
         y = labels[name].to_numpy()[rows]
         regressors[name] = regressor.fit_inputs(features, inputs.take(rows), y, sample.people[rows])
         own = held_out[held_out["label"] == name]
         margin = (own["observed"] - own["predicted"]).abs().quantile(min(COVERAGE * (1 + 1 / len(rows)), 1))
         fit = {"r": found.r, "r2": found.r2, "margin": margin}
+        fit |= weigh(found, len(set(sample.people[rows])), labels.shape[1], options.repeats)
         accuracies[name] = {"method": methods[name], "n": len(rows)} | fit
     spellings = {entry: form for walk in walks for entry, form in zip(walk.entries, walk.forms, strict=True)}
     sizes = np.quantile([len(walk.forms) for walk in walks], [0.025, 0.975], method="nearest")

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from functools import partial
 
 from psyloom.distress._train import figures
-from psyloom.distress._train.cross_validation import BASELINE
 from psyloom.distress._train.result import DistressTraining
 from psyloom.distress.builtin.model import built_in_scorer
 from psyloom.distress.dasentimental.learners import TREE_DEPTH
 from psyloom.distress.dasentimental.neural import CELLS, DROPOUT, HIDDEN_UNITS
+from psyloom.distress.scorer import ABOVE_CHANCE, BORDERLINE
 from psyloom.doors import option
 from psyloom.language.associations import DEFAULT_NAME, VECTORS
 from psyloom.notes import Note
-from psyloom.prose import coefficient, counted, listed
+from psyloom.prose import coefficient, counted, listed, p_statement
 from psyloom.report.columns import P_ADJUSTED, decimal, rows_view, share
 from psyloom.report.document import Column, Document, FigureView, Section, TableView, number, view
 from psyloom.report.references import Citations, software
@@ -32,6 +32,9 @@ def report(result: DistressTraining) -> Document:
         "Read": result.layout,
         "Words": f"{summary['n_words']:,}: {len(model.spellings):,} different, {summary['n_forms']:,} folded",
         "Network": f"{network.name}: {len(network.words):,} words, {len(network.links):,} links",
+        "Saved": listed(
+            f"the {saved['method']} for {label}" for label, saved in model.about["labels"].items()
+        ),
         "Kept in one fold": f"{study.unit}s that share {by}" if by else f"each {study.unit} is a person",
     }
     title, findings = "Predicting scores from recalled words", list(_findings(result))
@@ -43,34 +46,44 @@ def report(result: DistressTraining) -> Document:
 
 
 def _findings(result: DistressTraining) -> Iterator[Note]:
-    validation = result.tables["validation"].set_index(["label", "method"])
     for label, saved in result.model.about["labels"].items():
         fit = (
-            f"{label}: on held-out people, r = {coefficient(saved['r'])} and R² = {coefficient(saved['r2'])}."
+            f"held-out people, r = {coefficient(saved['r'])} [{coefficient(saved['r_low'])}, "
+            f"{coefficient(saved['r_high'])}] and R² = {coefficient(saved['r2'])}"
         )
-        if saved["r2"] <= max(validation.at[(label, BASELINE), "r2"], 0):
-            verdict = "That is no better than guessing the mean, so do not use this model."
-            yield Note("not_above_chance", f"{fit} {verdict}", "warning")
-        else:
+        if saved["verdict"] == ABOVE_CHANCE:
             margin = f"Nine in ten predictions were within {saved['margin']:.3g}."
-            yield Note("held_out_accuracy", f"{fit} {margin} The saved model is the {saved['method']}.")
-    bags = result.tables["bags"].pivot_table("r2", "label", "features", sort=False)
-    compared = (
-        f"{coefficient(row['weighted bag'])} against {coefficient(row['binary bag'])} for {label}"
-        for label, row in bags.iterrows()
-    )
-    text = f"With words weighted by their position, and without, the perceptron's R² is {listed(compared)}."
-    yield Note("position_weights", text)
+            yield Note("held_out_accuracy", f"{label}: on {fit}. {margin}")
+        elif saved["verdict"] == BORDERLINE:
+            text = f"{label}: it is borderline whether the model beats guessing the mean. On {fit}."
+            yield Note("accuracy_borderline", f"{text} Try it on new people before you use it.", "warning")
+        else:
+            text = f"{label}: the model is not clearly better than guessing the mean, so do not use it."
+            yield Note("not_above_chance", f"{text} On {fit}.", "warning")
     clear = result.distances[result.distances["p_adjusted"] < ALPHA]
+    # The accuracy is a second chance of a false claim, so each has half the level.
+    is_strong = clear["p_adjusted"] < ALPHA / 2
+    clear = clear[is_strong] if is_strong.any() else clear
     strongest = clear.loc[clear["r"].abs().groupby(clear["label"], sort=False).idxmax()]
     related = listed(
-        f"{figures.measure_name(row.measure)} for {row.label} (r = {coefficient(row.r)})"
+        f"{figures.measure_name(row.measure)} for {row.label} (r = {coefficient(row.r)} "
+        f"[{coefficient(row.low)}, {coefficient(row.high)}], adjusted {p_statement(row.p_adjusted)})"
         for row in strongest.itertuples()
     )
-    if related:
-        yield Note("walk_related", f"The most telling measure of the walk is {related}.")
+    if related and not is_strong.any():
+        text = f"There is only weak evidence that the walk is related to a label: {related}."
+        yield Note(
+            "walk_unclear", f"{text} That is not significant once the test of accuracy is counted too."
+        )
+    elif related:
+        yield Note("walk_related", f"Of the measures of the walk, the most closely related is {related}.")
     else:
-        yield Note("walk_unrelated", "No measure of the walk is significantly related to a label.")
+        text = "No measure of the walk is significantly related to a label, after Holm's adjustment."
+        if (ends := result.distances[["low", "high"]].stack().dropna()).size:
+            text += (
+                f" The 95% intervals of r lie within {coefficient(ends.min())} to {coefficient(ends.max())}."
+            )
+        yield Note("walk_unrelated", text)
     text = (
         f"When you score new lists or texts, choose this model or its output folder with {option('model')}."
     )
@@ -188,6 +201,8 @@ def _methods(result: DistressTraining, cite: Citations) -> str:
         f"{coefficient(DROPOUT, 1)}), a decision tree of depth {TREE_DEPTH}, an LSTM (two layers of {CELLS} "
         f"cells), ridge and lasso regression in {counted(options.repeats, 'repeat')} of "
         f"{options.folds}-fold cross-validation. Vocabulary, weights, scaling, penalties and stopping "
-        "points were all set within the training folds, and no person was in two folds. Tests of the "
+        "points were all set within the training folds, and no person was in two folds. The interval of a "
+        "held-out r used Fisher's z with twice the usual variance, since each person was also learnt from. "
+        "Tests of the "
         f"distances were adjusted by Holm's method ({cite('holm1979')})."
     )

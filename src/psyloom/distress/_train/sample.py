@@ -1,7 +1,7 @@
 """Read the rows that a model learns from: their words, their labels, and whose they are."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import compress, filterfalse
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 
 from psyloom.distress._score.people import check_groups
 from psyloom.distress._train.options import Options
+from psyloom.distress.labels import measured_scores
 from psyloom.distress.responses import ROWS_A_BATCH, Layout, Response, Responses
 from psyloom.doors import option
 from psyloom.errors import DataError, SettingError
@@ -19,7 +20,6 @@ from psyloom.prose import counted
 from psyloom.readers import Records, Study
 from psyloom.readers.missing import is_customary_missing_code
 from psyloom.readers.study.design import Design
-from psyloom.readers.tables.labels import is_named_missing
 from psyloom.readers.tables.streams import RecordStream
 
 FEWEST_PEOPLE = 30
@@ -28,7 +28,8 @@ MOST_WORDS_IN_A_LIST = 100
 
 _FEWEST_IN_A_FOLD = 5
 # scores.csv has these columns beside those of the labels.
-_TAKEN = "id row occasion status use n_words recognised n_not_in_network n_unreachable group valence arousal"
+_TAKEN = """id row occasion group status use risk_language n_words recognised n_not_in_network n_unreachable
+valence arousal"""
 
 
 @dataclass(frozen=True, repr=False)
@@ -90,12 +91,8 @@ def _read_labels(records: Records, missing: Sequence[object], unit: str) -> tupl
         )
     taken = _TAKEN.split() + [f"{name}_{end}" for name in records.names for end in ("low", "high", "words")]
     labels, notes = {}, []
-    is_gap = [is_named_missing(records.written(at).fillna(""), missing) for at in range(len(records.names))]
-    records = replace(
-        records, table=replace(records.table, frame=records.table.frame.mask(np.transpose(is_gap)))
-    )
-    for place, name in enumerate(records.names):
-        values = records.numbers(place, "label")
+    found = measured_scores(records, missing, "label")
+    for place, (name, values) in enumerate(zip(records.names, found, strict=True)):
         _refuse_codes(values)
         if blank := int(values.isna().sum()):
             text = f"{name} is missing in {counted(blank, unit)}, which its model does without."

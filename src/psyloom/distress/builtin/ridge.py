@@ -1,7 +1,7 @@
 """Predict questionnaire totals from any mix of word lists and texts, and cross-validate the model."""
 
 from itertools import combinations, product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ COVERAGE = 0.9
 MOST_PROMPTS = 2  # of each kind; further ones improve a score, but its interval stays that of two
 
 _PENALTIES = np.array([0.5, 1, 2, 4, 8])
-_PEOPLE_FOR_ALL_CONTRASTS = 100  # they weigh as much as this many people
+_PEOPLE_FOR_LESSONS = (100, 25)  # the opposites and the passages weigh as much as this many people
 _INNER_FOLDS = 10
 _NARROWEST_SPREAD = 0.5  # in points
 
@@ -33,6 +33,14 @@ MIXES = {
 }
 
 
+class Lessons(NamedTuple):
+    """The features of model-written texts, which teach what real answers hold too few examples of."""
+
+    opposites: Vectors  # of pairs that differ by a negation: all the worse sentences, then the better ones
+    passages: Vectors  # in which other people, the past and the like point the wrong way
+    sides: Vectors  # of the passages' writers: 1 for distressed, and -1 for well
+
+
 class ScaleModel(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     """A ridge regression for lists and another for texts.
 
@@ -45,25 +53,21 @@ class ScaleModel(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.highest = highest
         self.seed = seed
 
-    def fit(self, X: Vectors, y: Vectors, contrasts: Vectors | None = None) -> "ScaleModel":
-        """Everyone needs two answers of each kind.
-
-        `contrasts` holds the features of pairs of opposite sentences: all the worse ones, then the better
-        ones. They teach the model for texts what negation does, of which real answers hold too few examples.
-        """
+    def fit(self, X: Vectors, y: Vectors, lessons: Lessons | None = None) -> "ScaleModel":
+        """Everyone needs two answers of each kind. The `lessons` are for the model of texts."""
         X = X[..., FOR_SCALES]
         held_out = np.empty((*X.shape[:3], y.shape[1]))
         weights, centres = [], []
         for kind in range(2):
-            answers, pairs = X[:, kind], contrasts if kind == TEXT else None
+            answers, taught = X[:, kind], lessons if kind == TEXT else None
             trials = np.empty((len(y), MOST_PROMPTS, len(_PENALTIES), y.shape[1]))
             for train, test in KFold(_INNER_FOLDS, shuffle=True, random_state=self.seed).split(y):
                 centred = answers[test] - answers[train].mean(axis=(0, 1))
-                ridges = _ridges(answers[train], y[train], pairs)
+                ridges = _ridges(answers[train], y[train], taught)
                 trials[test] = np.tensordot(centred, ridges, 1) + y[train].mean(axis=0)
             best = ((trials.mean(axis=1) - y[:, None]) ** 2).sum(axis=(0, 2)).argmin()
             held_out[:, kind] = trials[:, :, best] - y.mean(axis=0)
-            weights.append(_ridges(answers, y, pairs)[:, best])
+            weights.append(_ridges(answers, y, taught)[:, best])
             centres.append(answers.mean(axis=(0, 1)))
         self.weights_, self.centres_, self.means_ = np.array(weights), np.array(centres), y.mean(axis=0)
         self._calibrate(held_out, y)
@@ -118,27 +122,29 @@ def _powers(shares: Vectors) -> Vectors:
     return shares[..., None] ** np.arange(3)
 
 
-def _ridges(answers: Vectors, y: Vectors, contrasts: Vectors | None) -> Vectors:
+def _ridges(answers: Vectors, y: Vectors, lessons: Lessons | None) -> Vectors:
     """Features by penalties by scales.
 
     Fitted to single answers too, so that the prompt does not shift a score.
     """
     cases = np.concatenate([answers.mean(axis=1), *answers.transpose(1, 0, 2)])
     copies = len(cases) // len(y)
-    cases, targets = cases - cases.mean(axis=0), np.tile(y - y.mean(axis=0), (copies, 1))
+    centre = cases.mean(axis=0)
+    cases, targets = cases - centre, np.tile(y - y.mean(axis=0), (copies, 1))
     weights = np.full(len(cases), 1 / copies)
-    if contrasts is not None:  # opposites should lie an SD apart, at whatever level
-        worse, better = contrasts[..., FOR_SCALES]
-        cases = np.vstack([cases, worse - better])
-        targets = np.vstack([targets, np.tile(y.std(axis=0), (len(worse), 1))])
-        weights = np.append(weights, np.full(len(worse), _PEOPLE_FOR_ALL_CONTRASTS / len(worse)))
+    if lessons is not None:  # opposites should lie an SD apart, and a passage an SD from the mean
+        worse, better = lessons.opposites[..., FOR_SCALES]
+        cases = np.vstack([cases, worse - better, lessons.passages[:, FOR_SCALES] - centre])
+        targets = np.vstack([targets, np.outer([*np.ones(len(worse)), *lessons.sides], y.std(axis=0))])
+        sizes = np.array([len(worse), len(lessons.sides)])
+        weights = np.append(weights, np.repeat(_PEOPLE_FOR_LESSONS / sizes, sizes))
     ridge = Ridge(alpha=np.repeat(_PENALTIES, y.shape[1]), fit_intercept=False)
     ridge.fit(cases, np.tile(targets, len(_PENALTIES)), weights)
     return ridge.coef_.T.reshape(-1, len(_PENALTIES), y.shape[1])
 
 
 def held_out_accuracy(
-    X: Vectors, y: Vectors, contrasts: Vectors, *, repeats: int, seed: int = 0
+    X: Vectors, y: Vectors, lessons: Lessons, *, repeats: int, seed: int = 0
 ) -> pd.DataFrame:
     """Repeated ten-fold cross-validation, with tuning and calibration inside the folds.
 
@@ -148,7 +154,7 @@ def held_out_accuracy(
     found = np.empty((len(MIXES), repeats, 3, *y.shape))  # the 3 are the prediction and its interval
     per_fold = []
     for fold in grouped_folds(np.arange(len(y)), folds=10, repeats=repeats, seed=seed):
-        model = ScaleModel(seed=seed).fit(X[fold.train], y[fold.train], contrasts)
+        model = ScaleModel(seed=seed).fit(X[fold.train], y[fold.train], lessons)
         for place, used in enumerate(MIXES.values()):
             given = np.where(np.reshape(used, (2, 2, 1)), X[fold.test], np.nan)
             found[place, fold.repeat][:, fold.test] = model.predict(given), *model.predict_interval(given)

@@ -11,7 +11,8 @@ from sklearn.tree import DecisionTreeRegressor
 from psyloom.arrays import Vectors
 from psyloom.distress.dasentimental import neural
 from psyloom.distress.dasentimental.features import Inputs
-from psyloom.distress.dasentimental.neural import Generator, Parameters, Pass
+from psyloom.distress.dasentimental.neural import Generator, Pass
+from psyloom.distress.lstm import Parameters
 from psyloom.learning import Forest, grouped_folds
 
 TREE_DEPTH = 8

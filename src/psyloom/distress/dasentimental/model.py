@@ -10,7 +10,9 @@ from typing import Any
 import numpy as np
 
 from psyloom.arrays import Vectors
+from psyloom.distress.builtin.features import answers_in
 from psyloom.distress.builtin.model import built_in_scorer
+from psyloom.distress.builtin.risk import marked
 from psyloom.distress.dasentimental.features import FEATURE_SETS, FINAL, RecallFeatures
 from psyloom.distress.dasentimental.regressor import RecallRegressor
 from psyloom.distress.dasentimental.text_mapping import TextMapper
@@ -106,7 +108,7 @@ class TrainedModel(Scorer):
     def score_and_explain(self, rows: Sequence[Response]) -> Scores:
         texts = list(dict.fromkeys(text for row in rows for text in row.texts if not is_foreign(text)))
         mapped = dict(zip(texts, self._mapper.map_texts(texts), strict=True)) if texts else {}
-        is_emotional = dict(zip(texts, built_in_scorer().are_emotional(texts), strict=True))
+        looked = built_in_scorer().look_over(texts)
         recalls = [[*row.lists, *(mapped[text][0] for text in row.texts if text in mapped)] for row in rows]
         walks = take_walks(recalls, self.network)
 
@@ -119,26 +121,26 @@ class TrainedModel(Scorer):
                 status = EMPTY
             elif not n_known and not english and is_foreign(" ".join([*walk.entries, *row.texts])):
                 status = NOT_ENGLISH
-            elif not row.lists and not any(is_emotional[text] for text in english):
+            elif not row.lists and not any(looked[text][0] for text in english):
                 status = NO_EMOTION
             else:
                 status = SCORED if n_known else UNKNOWN_WORDS
-            results.append(
-                {
-                    "status": status,
-                    "use": self._use(row, n_known / n_words) if status == SCORED else None,
-                    "n_words": n_words,
-                    "recognised": n_known / n_words if n_words else None,
-                    "n_not_in_network": walk.nodes.count(None),
-                    "n_unreachable": walk.n_unreachable,
-                }
-            )
+            result = {
+                "status": status,
+                "use": self._use(row, n_known / n_words) if status == SCORED else None,
+                "n_words": n_words,
+                "recognised": n_known / n_words if n_words else None,
+                "n_not_in_network": walk.nodes.count(None),
+                "n_unreachable": walk.n_unreachable,
+            }
+            chance = max((looked[text][1] for text in english), default=0.0)
+            results.append(marked(result, answers_in(row), chance))
         scored = [place for place, result in enumerate(results) if result["status"] == SCORED]
         if scored:
             predicted = self._predict([rows[place] for place in scored], [walks[place] for place in scored])
             for place, found in zip(scored, predicted, strict=True):
                 results[place] |= found
-        return tabulated(results, self.scales, ["use"], ["n_not_in_network", "n_unreachable"])
+        return tabulated(results, self.scales, ["n_not_in_network", "n_unreachable"])
 
     def _use(self, row: Response, recognised: float) -> str:
         fewest, most = self.about["sizes"]

@@ -8,12 +8,11 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from psyloom.arrays import Vectors
 from psyloom.distress.dasentimental.features import Inputs
+from psyloom.distress.lstm import Parameters, lstm_layer, steps_through
 
-Parameters = dict[str, Any]
 Pass = tuple[Vectors, Callable[[Vectors], Parameters]]
 Generator = np.random.Generator
 
@@ -62,14 +61,10 @@ def new_lstm(inputs: Inputs, generator: Generator) -> Parameters:
 
 def lstm_pass(parameters: Parameters, inputs: Inputs, generator: Generator | None = None) -> Pass:
     """Two layers read the words in order, and the state after a person's last word gives the prediction."""
-    ends = np.cumsum(inputs.lengths)
-    longest_first = np.argsort(-inputs.lengths, kind="stable")
-    starts, lengths = (ends - inputs.lengths)[longest_first], inputs.lengths[longest_first]
-    # Step t holds the rows of the t-th words. Whoever has finished falls off its end.
-    steps = [starts[: np.count_nonzero(lengths > step)] + step for step in range(lengths[0])]
-    first, through_first = _lstm_layer(parameters, "first", inputs.words, steps)
+    ends, steps = np.cumsum(inputs.lengths), steps_through(inputs.lengths)
+    first, through_first = lstm_layer(parameters, "first", inputs.words, steps)
     kept = _dropout(first.shape, generator)
-    second, through_second = _lstm_layer(parameters, "second", first * kept, steps)
+    second, through_second = lstm_layer(parameters, "second", first * kept, steps)
 
     def gradients(errors: Vectors) -> Parameters:
         found = _output_gradients(second[ends - 1], errors)
@@ -79,42 +74,6 @@ def lstm_pass(parameters: Parameters, inputs: Inputs, generator: Generator | Non
         return found
 
     return _output(parameters, second[ends - 1]), gradients
-
-
-def _lstm_layer(
-    parameters: Parameters, layer: str, words: Any, steps: list[Any]
-) -> tuple[Vectors, Callable[[Vectors, Parameters], Vectors]]:
-    drive = words @ parameters[layer] + parameters[f"{layer}_bias"]
-    recurrent = parameters[f"{layer}_recurrent"]
-    states, trail = np.empty((len(drive), CELLS)), []
-    state = cell = np.zeros((len(steps[0]), CELLS))
-    for rows in steps:
-        last_state, last_cell = state[: len(rows)], cell[: len(rows)]
-        total = drive[rows] + last_state @ recurrent
-        gates, offered = expit(total[:, : 3 * CELLS]), np.tanh(total[:, 3 * CELLS :])
-        cell = gates[:, CELLS : 2 * CELLS] * last_cell + gates[:, :CELLS] * offered
-        shown = np.tanh(cell)
-        states[rows] = state = gates[:, 2 * CELLS :] * shown
-        trail.append((rows, last_state, last_cell, gates, offered, shown))
-
-    def backward(at_states: Vectors, found: Parameters) -> Vectors:
-        at_drive, at_recurrent = np.empty_like(drive), np.zeros_like(recurrent)
-        carried_state, carried_cell = np.zeros((2, len(steps[0]), CELLS))
-        for rows, last_state, last_cell, gates, offered, shown in reversed(trail):
-            at_state = at_states[rows] + carried_state[: len(rows)]
-            at_cell = at_state * gates[:, 2 * CELLS :] * (1 - shown**2) + carried_cell[: len(rows)]
-            at_gates = (
-                np.hstack([at_cell * offered, at_cell * last_cell, at_state * shown]) * gates * (1 - gates)
-            )
-            at_drive[rows] = at_total = np.hstack([at_gates, at_cell * gates[:, :CELLS] * (1 - offered**2)])
-            at_recurrent += last_state.T @ at_total
-            carried_state[: len(rows)] = at_total @ recurrent.T
-            carried_cell[: len(rows)] = at_cell * gates[:, CELLS : 2 * CELLS]
-        found[layer], found[f"{layer}_bias"] = words.T @ at_drive, at_drive.sum(axis=0)
-        found[f"{layer}_recurrent"] = at_recurrent
-        return at_drive
-
-    return states, backward
 
 
 def _dropout(shape: tuple[int, ...], generator: Generator | None) -> Any:
