@@ -189,7 +189,7 @@ def test_the_demo_writes_a_report_without_anyones_text(tmp_path):
         main(["demo", "distress", "--out", str(tmp_path / "out"), "--quiet"])
     report = (tmp_path / "out/report.html").read_text("utf-8")
     assert all(
-        part in report for part in ("simulated", "PHQ-9 points", "11.5", "not a diagnosis", "Model card")
+        part in report for part in ("simulated", "depression_z", "11.5", "not a diagnosis", "Model card")
     )
     assert PEOPLE["text"][0].split(".")[0] not in report
     scores = pd.read_csv(tmp_path / "out/tables/scores.csv")

@@ -84,7 +84,7 @@ def test_real_answers_are_scored(data_folder):
             ]
             <= 0.05
         )
-    posts = pd.read_csv(data_folder / "text/dreaddit-test.csv.gz")[:250]
+    posts = pd.read_csv(data_folder / "text/dreaddit-test.csv.gz")
     scores = distress.score(posts, text="text", points=True).scores
     assert scores["stress"].isna().mean() <= 0.05
     assert ((scores["stress"] > 0.5) == posts["label"]).mean() > 0.72

@@ -14,14 +14,14 @@ from psyloom.report.references import Citations
 
 
 def built_in_card(result: DistressScores) -> Section:
-    about, (depression, anxiety, _) = result.scorer.about, result.scorer.scales
+    about, (depression, anxiety) = result.scorer.about, built_in_scorer().totals.means_
     accuracy = result.tables["model_accuracy"]
     stress, lists = about["stress"], accuracy.iloc[0]
     text = [
         f"Data. Depression and anxiety were fitted to the PHQ-9 and GAD-7 totals of {about['n_people']} "
         "people, collected by Kjell's lab. This is a distressed sample: its mean PHQ-9 is "
-        f"{depression.training_mean:.1f} (SD {about['sd'][0]:.1f}), and its mean GAD-7 "
-        f"{anxiety.training_mean:.1f} (SD {about['sd'][1]:.1f}). A standard score is 0 at that mean, and its "
+        f"{depression:.1f} (SD {about['sd'][0]:.1f}), and its mean GAD-7 "
+        f"{anxiety:.1f} (SD {about['sd'][1]:.1f}). A standard score is 0 at that mean, and its "
         f"unit is the SD of that sample's own scores. Stress was fitted to {about['n_posts']:,} Reddit posts "
         f"that crowd workers labelled (Dreaddit), {percent(about['stress_rate'])} of them as stress. It is "
         "how likely readers are to see stress in a text, and not how stressed its writer is.",
