@@ -61,8 +61,9 @@ def _findings(result: DistressTraining) -> Iterator[Note]:
             text = f"{label}: the model is not clearly better than guessing the mean, so do not use it."
             yield Note("not_above_chance", f"{text} On {fit}.", "warning")
     clear = result.distances[result.distances["p_adjusted"] < ALPHA]
-    # The accuracy is a second chance of a false claim, so each has half the level.
-    is_strong = clear["p_adjusted"] < ALPHA / 2
+    # The accuracy is a second chance of a false claim, so each has half the level. With a floor, a few
+    # people can make an r, so the test by ranks must agree.
+    is_strong = (clear["p_adjusted"] < ALPHA / 2) & (clear["split_p"] < ALPHA)
     clear = clear[is_strong] if is_strong.any() else clear
     strongest = clear.loc[clear["r"].abs().groupby(clear["label"], sort=False).idxmax()]
     related = listed(
@@ -73,7 +74,8 @@ def _findings(result: DistressTraining) -> Iterator[Note]:
     if related and not is_strong.any():
         text = f"There is only weak evidence that the walk is related to a label: {related}."
         yield Note(
-            "walk_unclear", f"{text} That is not significant once the test of accuracy is counted too."
+            "walk_unclear",
+            f"{text} It does not hold both by ranks and once the accuracy is counted as a test.",
         )
     elif related:
         yield Note("walk_related", f"Of the measures of the walk, the most closely related is {related}.")
