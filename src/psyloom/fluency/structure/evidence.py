@@ -8,12 +8,11 @@ import pandas as pd
 from psyloom.fluency.clusters import Matrix
 from psyloom.fluency.family import STRUCTURE_TEST, STRUCTURES, adjust
 from psyloom.stats import ALPHA, permutation_p
-from psyloom.stats.significance import is_borderline
+from psyloom.stats.significance import MONTE_CARLO_SES, is_borderline
 
 STATISTICS = ("tree", "transitions", "steady_state", "passage_times")
 FEWEST_PERMUTATIONS, MOST_PERMUTATIONS = 499, 19_999
 
-_SES = 2.58
 _ENOUGH_AS_LARGE = 15  # shuffles that reach the observed value: p is then known to about a quarter
 _FEWEST_AT_THE_LEVEL, _MOST_AT_THE_LEVEL = 2, 12  # shuffles that are expected beyond the critical value
 
@@ -34,7 +33,7 @@ class Evidence:
         self._is_defined = self._draws[0].count(axis=0) > 0
         self._largest = np.where(self._is_defined, self._z[1:], -np.inf).max(axis=1, keepdims=True)
         error = by_run[0].std(axis=0) / math.sqrt(draws.shape[1]) / mean.std(axis=0).clip(1e-9)
-        self._lowest = self._z[0] - _SES * error  # that another set of runs might give
+        self._lowest = self._z[0] - MONTE_CARLO_SES * error  # that another set of runs might give
         self._is_sure = self._is_defined & (self._lowest > self._largest.max() + 1)
         self._by_run = by_run
 
