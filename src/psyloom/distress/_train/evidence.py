@@ -7,8 +7,7 @@ from scipy import stats
 
 from psyloom.distress.scorer import ABOVE_CHANCE, BORDERLINE, NOT_SHOWN
 from psyloom.stats import ALPHA
-
-_SES = 2.58  # of the error that comes from the luck of the split
+from psyloom.stats.significance import MONTE_CARLO_SES
 
 
 def weigh(found: Any, n_people: int, n_labels: int, repeats: int) -> dict[str, Any]:
@@ -21,7 +20,7 @@ def weigh(found: Any, n_people: int, n_labels: int, repeats: int) -> dict[str, A
     needed = np.tanh(stats.norm.isf(ALPHA / 2 / n_labels) * se)
     # A few repeats can agree by luck, so their SD is not believed below what splits usually give.
     usual = 0.5 * (1 - found.r**2) / np.sqrt(n_people)
-    luck = _SES * np.fmax([found.r_sd, found.r2_sd], usual) / np.sqrt(repeats)
+    luck = MONTE_CARLO_SES * np.fmax([found.r_sd, found.r2_sd], usual) / np.sqrt(repeats)
     margins = np.array([found.r - needed, found.r2])
     verdict = ABOVE_CHANCE if (margins > luck).all() else BORDERLINE if (margins > -luck).all() else NOT_SHOWN
     return {"r_low": low, "r_high": high, "verdict": verdict}
