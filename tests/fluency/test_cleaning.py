@@ -114,6 +114,22 @@ def test_a_word_in_use_is_no_slip_for_a_member_that_nobody_wrote():
     assert cleaned(["caique"]) == ["*caique"]
 
 
+def test_foods_that_wordnet_lacks_are_not_made_into_others():
+    entries = [
+        "lemon",
+        "lo mein",
+        "mocha",
+        "mochi",
+        "american cheese",
+        "cheddar",
+        "cream of mushroom soup",
+        "walnut",
+    ]
+    words = cleaned(entries, load_category("foods"))
+    assert [word.lstrip("*") for word in words] == entries
+    assert words[-1] == "walnut"
+
+
 def test_a_name_of_several_birds_is_no_synonym_of_one():
     assert len(set(cleaned(["buzzard", "turkey vulture"], load_category("birds")))) == 2
 

@@ -168,3 +168,8 @@ def test_the_best_louvain_run_heeds_weights_and_needs_no_links():
     assert found.labels.tolist() == [2, 2, 1, 1, 1]
     assert found.agreement[found.best] == 1
     assert best_louvain(igraph.Graph(2), runs=2, seed=0).labels.tolist() == [1, 2]
+
+
+def test_a_plural_has_the_singular_that_people_mean():
+    words = word_network(pd.Series({"Q1": "The taxes on these houses are unfair."}), language="en").words
+    assert {"tax", "house"} <= set(words.index)

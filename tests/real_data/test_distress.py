@@ -86,7 +86,7 @@ def test_real_answers_are_scored(data_folder):
         )
     posts = pd.read_csv(data_folder / "text/dreaddit-test.csv.gz")
     scores = distress.score(posts, text="text", points=True).scores
-    assert scores["stress"].isna().mean() <= 0.05
+    assert max(scores["stress"].isna().mean(), scores["stress"][:250].isna().mean()) <= 0.05
     assert ((scores["stress"] > 0.5) == posts["label"]).mean() > 0.72
     assert (scores["use"] == "ranking only").mean() > 0.85
 

@@ -18,8 +18,8 @@ REASONS = {
     NOT_ENGLISH: "not in English",
     NO_EMOTION: "with no emotional content",
     UNKNOWN_WORDS: "with no word that the model knows",
-    UNCLEAR: "that leave unclear how the writer is now",
-    RISK_ONLY: "that are only marked for risk language",
+    UNCLEAR: "with no clear word on how the writer is now",
+    RISK_ONLY: "with only a mark for risk language",
 }
 ON_SCALE, RANKING_ONLY = "scale", "ranking only"
 ABOVE_CHANCE, BORDERLINE, NOT_SHOWN = "above chance", "borderline", "not above chance"  # a trained model

@@ -67,6 +67,8 @@ def token_table(
             sentence += bool(token.is_sent_start)
             is_hidden = hides is not None and hides(form)
             base = _informal_label(token) if informal else _label(token, language)
+            if token.tag_ == "NNS" and language.code == "en":
+                base = _likeliest_singular(form, base)
             if is_hidden:
                 form = base = ""
             is_word = not is_hidden and (not informal or _is_word(form))
@@ -149,6 +151,14 @@ def _precedes_of(token: "Token") -> bool:
 def _singular(noun: str) -> str:
     """The tagger takes some plurals for proper nouns, and then leaves them as they are."""
     return next(iter(wordnet().base_forms(noun, "NOUN")), noun)
+
+
+@lru_cache(maxsize=100_000)
+def _likeliest_singular(plural: str, singular: str) -> str:
+    """Of two, the lemmatiser may take the one that nobody means: taxis for taxes."""
+    forms = [form for form in wordnet().base_forms(plural, "NOUN") if form != plural]
+    seen = [form for form in forms if any(meaning.seen for meaning in wordnet().meanings(form, "NOUN"))]
+    return seen[0] if seen and singular in forms and singular not in seen else singular
 
 
 @lru_cache(maxsize=100_000)

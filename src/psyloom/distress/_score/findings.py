@@ -124,12 +124,17 @@ def _levels(result: DistressScores) -> Iterator[Note]:
     means = {line.score: _mean(scales[line.score], line, result) for line in result.levels.itertuples()}
     if both := [means.pop(name) for name in QUESTIONNAIRES if result.is_built_in and name in means]:
         grounds = (
-            "This rests on the rows that have your totals."
+            "That is the mean of the predicted points, which were calibrated on the rows with your totals."
             if len(result.calibration)
             else "This holds only if your prompts were the training study's, and it is drawn toward that "
             "distressed sample."
         )
-        yield Note("mean_score", f"{_AS_ONE.capitalize()}, {'; '.join(both)}. {grounds} {_alike()}")
+        subject = (
+            _AS_ONE
+            if len(both) > 1
+            else next(name for name in QUESTIONNAIRES if name in set(result.levels["score"]))
+        )
+        yield Note("mean_score", f"{subject.capitalize()}, {'; '.join(both)}. {grounds} {_alike()}")
     for name, text in means.items():
         yield Note(
             "mean_stress" if result.is_built_in else "mean_score", f"{name[0].upper()}{name[1:]}, {text}."
@@ -167,8 +172,8 @@ def _mean(scale: Scale, line: Any, result: DistressScores) -> str:
     if RANKING_ONLY in result.uses[scale.use]:
         text += f", in the {counted(result.uses[scale.use][ON_SCALE], result.study.unit)} on the scale"
     text += f": mean {scale.written(line.mean)}"
-    if line.n > 1:
-        text += f" [{scale.written(line.low)}, {scale.written(line.high)}], SD {scale.written(line.sd)}"
+    if line.n > 1:  # predictions vary less than people do, so their SD would mislead
+        text += f" [{scale.written(line.low)}, {scale.written(line.high)}]"
     if scale.name in set(result.calibration["score"]):
         return text
     return f"{text}, against {scale.written(scale.training_mean)} in the training sample"

@@ -65,6 +65,7 @@ _WORDS_AT_ONCE = 40_000
 _CLEAR, _SURE = 0.6, 0.85
 _UNTOLD = 0.7  # the chance that a text is about other people, the past or a topic alone
 _OPPOSED = 0.6  # in SDs of the score, against a sure leaning
+_ESSAY = 0.1  # the brevity of about 45 words
 _N_LINEAR = 5  # the last of the directions
 _SCALE_ARRAYS = ("weights_", "centres_", "means_", "slopes_", "spreads_")
 _CLASSIFIERS = ("stress", "emotion", "genre")
@@ -263,9 +264,9 @@ class BuiltInScorer(Scorer):
         is_stated = brief < 0.5 and any(names_a_feeling(piece.words) for piece in part.pieces)
         is_untold = part.state.chances[UNTOLD] >= _UNTOLD and not is_stated
         # A brief text that speaks of dying must not pass for a sign of health.
-        is_opposed = side * z < -_OPPOSED * (1 - brief) or (
-            z < 0 and brief > 0.5 and is_likely(part.answer, part.risk)
-        )
+        is_opposed = z < 0 and brief > 0.5 and is_likely(part.answer, part.risk)
+        # An essay may tell of some distress and still lie below a distressed sample's mean.
+        is_opposed |= brief > _ESSAY and side * z < -_OPPOSED * (1 - brief)
         return not (is_weak or is_untold or is_opposed)
 
     def _in_units(

@@ -42,8 +42,6 @@ class Category:
         The usual members, which density counts.
     second_names
         For each synonym, the key of the usual name.
-    senses
-        WordNet's, where no list is written. Members with one sense are synonyms.
     scheme
         Each member's subcategories.
     has_written_list
@@ -60,7 +58,6 @@ class Category:
     members: Mapping[str, str] = field(default_factory=dict)
     core: frozenset[str] = frozenset()
     second_names: Mapping[str, str] = field(default_factory=dict)
-    senses: Mapping[str, int] = field(default_factory=dict)
     scheme: Mapping[str, frozenset[str]] = field(default_factory=dict)
     scheme_source: str = ""
     has_written_list: bool = False
@@ -118,16 +115,14 @@ def load_category(name: str = ANIMALS, language: str = "en") -> Category:
         roots = [_sense(root) for root in _split(entry["roots"])]
     else:
         roots = [sense for noun in net.base_forms(folded(name), "NOUN") for sense in net.senses(noun, "NOUN")]
-    members, senses, usual, _ = _kinds_of(roots)
+    members, senses, usual = _kinds_of(roots)
     wider = _kinds_of([*roots, *map(_sense, _split(entry.get("wider_roots", "")))])
     additions = {key_of(word): word for word in _split(entry.get("additions", ""))}
     if not entry and len(set(senses.values())) < 20:
         return Category(name, language)
     in_order = [key for key in members if key in usual]
     core = {keys[0] for keys in _by_sense(senses, in_order).values()} | set(additions)
-    return Category(
-        name, language, "WordNet", wider.members | additions, frozenset(core), senses=wider.only_senses
-    )
+    return Category(name, language, "WordNet", wider.members | additions, frozenset(core))
 
 
 def own_category(
@@ -195,7 +190,7 @@ def _animals(language: str) -> Category:
         members = {key_of(other): other for other in others} | members
         second_names |= {key_of(other): key_of(first) for other in others if key_of(other) not in core}
     if language == "en":
-        names, senses, usual, _ = _kinds_of([_sense("animal/1")])
+        names, senses, usual = _kinds_of([_sense("animal/1")])
         listed = {sense: keys[0] for sense, keys in _by_sense(senses, sorted(core)).items()}
         # In a sense that nobody means, WordNet has head, world and worker as animals.
         others = [key for key in names if key in usual and key not in members]
@@ -244,7 +239,6 @@ class _Kinds(NamedTuple):
     members: dict[str, str]
     senses: dict[str, int]  # each name's commonest sense in the category
     usual: set[str]  # the names for which that is a usual sense
-    only_senses: dict[str, int]  # of the usual names with no other sense in it: gumbo is not always okra
 
 
 def _kinds_of(roots: list[int]) -> _Kinds:
@@ -255,16 +249,14 @@ def _kinds_of(roots: list[int]) -> _Kinds:
         waiting += [kind for kind in net.hyponyms(sense) if kind not in below]
         below |= dict.fromkeys(net.hyponyms(sense))
     members, senses, usual = {}, {}, set()
-    meant: dict[str, set[int]] = defaultdict(set)
     for word in dict.fromkeys(name.lower() for sense in below for name in net.names(sense)):
         inside = [meaning for meaning in net.meanings(word, "NOUN") if meaning.sense in below]
         key = key_of(word)
-        meant[key] |= {meaning.sense for meaning in inside}
         if key not in members:
             members[key], senses[key] = word, inside[0].sense
         if inside[0].rank == 1 or not any(meaning.seen for meaning in net.meanings(word)):
             usual.add(key)
-    return _Kinds(members, senses, usual, {key: senses[key] for key in usual if len(meant[key]) == 1})
+    return _Kinds(members, senses, usual)
 
 
 def _by_sense(senses: Mapping[str, int], keys: Iterable[str]) -> dict[int, list[str]]:

@@ -34,10 +34,6 @@ class Speller:
         self._said: Counter[str] = Counter()
         for entry, count in counts.items():
             self._said[self._member_key(key_of(entry)) or key_of(entry)] += count
-        self._first_name: dict[int, str] = {}
-        for key in sorted(self._said, key=lambda key: (-self._said[key], key)):
-            if key in category.senses and key in category.members and key not in category.second_names:
-                self._first_name.setdefault(category.senses[key], key)
         if category.members:
             attested = {key for key in self._said if key in category.members}
             usual = category.core if category.has_written_list else ()
@@ -69,8 +65,6 @@ class Speller:
         if (found := self._member_key(key)) is None:
             return None
         first = category.second_names.get(found, found)
-        if first in category.senses:
-            first = self._first_name.get(category.senses[first], first)
         change = SECOND_NAME if first != found else "plural" if found != key else ""
         return Reading(category.members[first], True, change)
 
@@ -93,6 +87,8 @@ class Speller:
         if found := slip or self._without_class(compound.word.split() if compound else tokens) or compound:
             return found
         found = None if is_real else self._mended(tokens) or self._corrected(key) or self._two_words(text)
+        if found and len(tokens) > len(found.word.split()) and not self.category.has_written_list:
+            found = None  # lo mein is no lemon
         return found or Reading(text, False)
 
     def _is_other_kind(self, compound: Reading, slip: Reading) -> bool:
@@ -203,6 +199,8 @@ class Speller:
         if any(weight[rival] * _CLEARLY_COMMONER > weight[best] for rival in rivals):
             return None
         is_usual = any(_is_a_usual_slip(key, name) for name in (best, *self._names_of(found)))
+        # WordNet alone lacks many members, so there the letters must be the same: mochi is no mocha.
+        is_usual &= self.category.has_written_list or set(key.removesuffix("s")) == set(best)
         if self.dictionary.is_attested(key) and not is_usual:
             return None
         return found._replace(change="typo")

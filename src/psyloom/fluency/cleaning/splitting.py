@@ -52,7 +52,10 @@ class Splitter:
         elif len(members) < max(2, len(parts) / 2):
             is_list = False
         else:
-            is_list = is_spaced or not self._may_be_a_name(entry, tokens, members)
+            # Dishes and brands are made of any words, as cream of mushroom soup is.
+            is_list = is_spaced or (
+                self._category.has_written_list and not self._may_be_a_name(entry, tokens, members)
+            )
         if is_list:
             return [part._replace(change=SPLIT) for part in parts]
         return [whole._replace(change=whole.change or KEPT_WHOLE) if len(members) > 1 else whole]

@@ -51,8 +51,8 @@ def measure(placings: Sequence[Placed], study: Study, hides_ids: bool, options: 
         if not (placed.lists.category.scheme or placed.lists.category.letter)
     )
     notes = _notes(people, means, list(lacking))
-    letter_tasks = {placed.lists.category.name for placed in placings if placed.lists.category.letter}
-    return Component(tables, partial(describe, spaces, study, named, letter_tasks, options), notes)
+    categories = {placed.lists.category.name: placed.lists.category for placed in placings}
+    return Component(tables, partial(describe, spaces, study, named, categories, options), notes)
 
 
 def _tables(placed: Placed, options: Options) -> Tables:

@@ -16,15 +16,16 @@ from psyloom.stats import ALPHA
 _MOST_NAMED = 3
 
 
-def findings_of(scope: Scope, changes: list[Note], is_letter_task: bool) -> list[Note]:
+def findings_of(scope: Scope, changes: list[Note], is_letter_task: bool, is_listed: bool) -> list[Note]:
     """`changes` are those on occasions, over which the rest are averages."""
     between = [*_about_pairs(scope), *_about_distance(scope)]
     if changes:
         between = [one.prefixed("These are means over the occasions. ") for one in between]
-    return [Note("word_counts", _about_lists(scope, is_letter_task)), *changes, *between]
+    return [Note("word_counts", _about_lists(scope, is_letter_task, is_listed)), *changes, *between]
 
 
-def _about_lists(scope: Scope, is_letter_task: bool) -> str:
+def _about_lists(scope: Scope, is_letter_task: bool, is_listed: bool) -> str:
+    """Without a written list, what WordNet lacks is mostly no intrusion."""
     count, kind = ("n_correct", "correct") if is_letter_task else (COUNT, "different")
     words, people = scope.people.groupby("id")[count].mean(), scope["people"]
     text = f"{counted(len(words), 'person', 'people')} said {words.mean():.1f} {kind} words on average"
@@ -35,9 +36,14 @@ def _about_lists(scope: Scope, is_letter_task: bool) -> str:
     shares = people[["perseverations", "intrusions"]].sum() / responses
     text += f". Of {counted(responses, 'response')}, {percent(shares['perseverations'])} were repeats"
     if people["intrusions"].notna().any():
-        text += (
-            f" and {percent(shares['intrusions'])} were {'rule breaks' if is_letter_task else 'intrusions'}"
+        what = (
+            "rule breaks"
+            if is_letter_task
+            else "intrusions"
+            if is_listed
+            else "not among WordNet's members, which omit many real ones"
         )
+        text += f" and {percent(shares['intrusions'])} were {what}"
     if scope.space != NO_SPACE and (lacking := people[NO_VECTOR].sum() / people[COUNT].sum()) > 0.1:
         text += f". Paths leave out the {percent(lacking)} of words that have no vector in {scope.space}"
     return text + "."

@@ -1,12 +1,13 @@
 """What the report says about the measures."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 import pandas as pd
 
 from psyloom.doors import option
 from psyloom.downloads import EncoderId
+from psyloom.fluency.cleaning.categories import Category
 from psyloom.fluency.family import HOW, SMIRNOV, table_note
 from psyloom.fluency.measures import figures
 from psyloom.fluency.measures.changes import Changes
@@ -33,7 +34,7 @@ def describe(
     spaces: Mapping[str, EncoderId | None],
     study: Study,
     people: Mapping[str, str],
-    letter_tasks: Collection[str],
+    categories: Mapping[str, Category],
     options: Options,
     tables: Tables,
     cite: Citations,
@@ -46,7 +47,8 @@ def describe(
         changes = Changes(scope, study)
         yield Chapter(sections=[_section(scope, people), *changes.sections], place=scope.place)
         if scope.is_first_space:
-            found = findings_of(scope, changes.findings, scope.category in letter_tasks)
+            category = categories[scope.category]
+            found = findings_of(scope, changes.findings, bool(category.letter), category.has_written_list)
             yield from scope.chapters([*found, *about_spaces(scope)])
     if "across_spaces" in tables:
         yield Chapter(sections=[_across_spaces(tables["across_spaces"])], place=len(scopes))
