@@ -153,7 +153,7 @@ TRIALS = [
     trial(
         "groups of 20 and 12 alike, letters F, A and S",
         {"a": Group(20, 14), "b": Group(12, 14)},
-        15,
+        60,
         {"false": ANY_GROUP, "true": {"no planted rule break counts": finds_the_rule_breaks}},
         tasks=tuple(RULE_BREAKS),
     ),

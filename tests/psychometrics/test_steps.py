@@ -2,6 +2,8 @@
 
 import subprocess
 import sys
+from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -103,14 +105,16 @@ def test_a_result_is_drawn_alone_or_on_the_given_axes(step):
     assert not other.has_data()
     assert not figure.legends
     if step == "bootstrap_ega":
-        assert [panel.has_data() for panel in ax.child_axes] == [True, True]
+        assert [panel.has_data() for panel in ax.child_axes] == [True] * 3  # network, key and stability
     else:
         assert ax.has_data()
 
 
 def test_an_empty_network_is_drawn_without_a_key():
     figure = bootstrap_ega(ega(answers(np.eye(8), people=200, seed=3), gamma=0.5), draws=2).plot()
-    assert "No factor" in [text.get_text() for text in figure.axes[0].texts]
+    assert [text.get_text() for axes in figure.axes for text in axes.texts] == [
+        f"Q{at}" for at in range(1, 9)
+    ]
     assert not figure.legends
 
 
@@ -121,3 +125,11 @@ def test_the_drawing_code_loads_only_for_a_plot():
         "assert not [name for name in sys.modules if name.startswith('psyloom.report.plot')]"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_edges_alone_place_the_items_and_no_label_covers_another():
+    fit = ega(answers())
+    shuffled = replace(fit, factors=fit.factors.sample(frac=1, random_state=0).set_axis(fit.factors.index))
+    labels, others = (one.plot().axes[0].texts for one in (fit, shuffled))
+    assert [label.get_position() for label in labels] == [label.get_position() for label in others]
+    assert not any(a.get_window_extent().overlaps(b.get_window_extent()) for a, b in combinations(labels, 2))
