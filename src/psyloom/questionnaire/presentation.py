@@ -27,6 +27,7 @@ class Rank(IntEnum):
     STABILITY = auto()
     REDUNDANCY = auto()
     WORDING_OVERLAP = auto()
+    NO_WORDING = auto()
     AGREEMENT = auto()
 
 

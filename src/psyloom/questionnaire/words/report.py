@@ -44,7 +44,7 @@ def describe_words(
 
 def describe_no_wording(tables: Tables, cite: Citations) -> list[Chapter]:
     text = "The items have no wording, so there are no semantic loadings. The notes say how to add it."
-    return [Chapter([Note("no_wording", text)], rank=Rank.SEMANTIC_LOADINGS)]
+    return [Chapter([Note("no_wording", text)], rank=Rank.NO_WORDING)]
 
 
 def describe_overlap(overlap: WordingOverlap, card: Card, tables: Tables, cite: Citations) -> list[Chapter]:
