@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := .venv/.ready
 
-.PHONY: demo test lint docs wheel bench
+.PHONY: demo test lint docs wheel bench claims
 
 demo: $(READY)  ## Run the main job on simulated data
 	$(BIN)/psyloom demo
@@ -34,6 +34,9 @@ bench: $(READY)  ## Needs the real data. For the peers, see docs/benchmarks.md
 	$(BIN)/python benchmarks/growth.py
 	$(BIN)/python benchmarks/privacy.py
 	$(BIN)/python benchmarks/answer_codes.py
+
+claims: $(READY)  ## The tables of docs/claims.md. It takes about an hour
+	PYTHONPATH=benchmarks $(BIN)/python -m claims --series 1
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

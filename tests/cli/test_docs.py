@@ -25,7 +25,7 @@ EXAMPLES = {
     for number, (kind, code) in enumerate(BLOCK.findall(text))
     if kind == "python" and page != TUTORIAL
 }
-OTHER_PROGRAMS = {"--series", "--exclude-editable", "--nworkers", "--nthreads"}
+OTHER_PROGRAMS = {"--exclude-editable", "--nworkers", "--nthreads"}
 
 
 @pytest.fixture(autouse=True)
