@@ -54,7 +54,7 @@ def analyse(options: Options) -> QuestionnaireResult:
         components.append(feature[1])
         return feature[0]
 
-    # All that can refuse the input comes before the network's bootstraps.
+    # What can refuse the input comes before the bootstraps, but for names of factors that those must settle.
     who = groups_to_compare(survey.study)
     renaming, declared = read_names(options.names), declared_solution(survey, options)
     fit = fit_network(survey.responses, options)

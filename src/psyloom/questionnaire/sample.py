@@ -12,7 +12,7 @@ from psyloom.doors import option, renamed
 from psyloom.errors import DataError, SettingError
 from psyloom.options.declaration import several
 from psyloom.prose import listed, percent
-from psyloom.psychometrics.sample.screening import FEWEST_ANSWERS
+from psyloom.psychometrics.sample.screening import fewest_people
 from psyloom.questionnaire.options import Options
 from psyloom.questionnaire.presentation import DETAIL, ITEM, SAMPLE
 from psyloom.readers import Survey, read_survey
@@ -53,7 +53,7 @@ def read_sample(options: Options) -> tuple[Survey, Options]:
 def check_people(survey: Survey) -> None:
     """A diary may have many rows, and still too few people for a structure."""
     people, items = survey.responses.shape
-    if people < len(survey.every_row) and people < (fewest := max(FEWEST_ANSWERS, items + 1)):
+    if people < len(survey.every_row) and people < (fewest := fewest_people(items)):
         raise DataError(
             "The structure is fitted on one row for each person, since one person's rows are not "
             f"independent. {survey.source} gives {people:,} such rows by {survey.study.columns['person']}, "

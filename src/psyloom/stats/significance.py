@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.stats import false_discovery_control
+from scipy.stats import false_discovery_control, sem
 
 from psyloom.arrays import Floats, Vectors
 
@@ -40,7 +40,7 @@ def permutation_p(observed: ArrayLike, shuffled: Floats) -> Floats:
 def is_borderline(
     p: ArrayLike, permutations: int, adjusted: ArrayLike | None = None, level: float = ALPHA
 ) -> np.ndarray:
-    """Whether another seed could put a permutation p-value on the other side of `level`.
+    """Whether another seed could put a p-value, or any share of draws, on the other side of `level`.
 
     Its 99% Monte Carlo interval is stretched by the factor that the adjustment gave it.
     """
@@ -48,6 +48,14 @@ def is_borderline(
     factor = 1.0 if adjusted is None else np.asarray(adjusted, dtype=float) / raw
     needed = level / factor
     return np.abs(raw - needed) <= MONTE_CARLO_SES * np.sqrt(needed * (1 - needed) / permutations)
+
+
+def is_close_call(margins: Floats) -> bool:
+    """Whether other draws could change that every mean margin reaches 0. `margins` is draws by criteria."""
+    if len(margins) < 2:
+        return False
+    means, errors = margins.mean(axis=0), MONTE_CARLO_SES * sem(margins)
+    return bool((means + errors >= 0).all() and (means - errors < 0).any())
 
 
 def benjamini_hochberg(p: ArrayLike) -> Floats:

@@ -37,8 +37,9 @@ def local_dependence(
         order = [*pair, *(item for own in others for item in own)]
         sizes, matrix = [len(own) for own in others], correlations.loc[order, order].to_numpy()
         residual, _ = _residual(matrix, sizes)
-        z = _z(responses[order], sizes) * np.sign(matrix[0, 1])
-        lines.append((residual, residual * np.sign(matrix[0, 1]) >= LEAST_RESIDUAL and norm.sf(z) < level))
+        sign = np.sign(matrix[0, 1])
+        is_large = residual * sign >= LEAST_RESIDUAL  # only then is a pass over the answers needed
+        lines.append((residual, is_large and norm.sf(_z(responses[order], sizes) * sign) < level))
     return pd.DataFrame(lines, pairs.index, ["residual", "dependent"]).astype(
         {"residual": float, "dependent": bool}
     )

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import ndtr
 
-from psyloom.arrays import Floats
+from psyloom.arrays import Floats, thinned
 from psyloom.parallel import DEFAULT_SEED
 from psyloom.progress import Progress, silent
 from psyloom.psychometrics.choices import Correlation
@@ -119,7 +119,7 @@ def parallel_analysis(
     checked = screen(responses)
     observed = _spectrum(Correlator(checked, correlation).estimate().matrix)
     # A sparse table's polychoric correlation does not shrink with the root of n, so those take every row.
-    values = _some_rows(checked.values) if correlation == "pearson" else checked.values
+    values = thinned(checked.values, MOST_ROWS) if correlation == "pearson" else checked.values
     shrinkage, shuffle = np.sqrt(len(values) / len(checked.values)), _shuffler(values)
 
     def draw(rng: np.random.Generator) -> Floats:
@@ -156,7 +156,7 @@ def excess_of(component: int, responses: pd.DataFrame, *, seed: int, jobs: int, 
     order = _canonical_order(checked.values)
     values = checked.values[:, order] * (signs := _canonical_signs(checked.values)[order])
     latent = Correlator(checked, "auto").estimate().matrix[np.ix_(order, order)] * np.outer(signs, signs)
-    loadings, values = _common_factors(latent, component - 1), _some_rows(values)
+    loadings, values = _common_factors(latent, component - 1), thinned(values, MOST_ROWS)
     unique = np.sqrt(1 - (loadings**2).sum(axis=1))
     is_missing, ordered = np.isnan(values), np.sort(values, axis=0)
     counts = (~is_missing).sum(axis=0)
@@ -188,10 +188,6 @@ def is_in_doubt(test: ParallelAnalysis | Excess, level: float) -> bool:
 def _is_near(observed: float, chance: Floats) -> bool:
     """Whether more draws might move p across .05 or .01."""
     return bool(np.quantile(chance, 0.85) < observed < chance.max() + 2 * chance.std())
-
-
-def _some_rows(values: Floats) -> Floats:
-    return values[np.linspace(0, len(values) - 1, min(len(values), MOST_ROWS)).astype(np.int64)]
 
 
 def _shuffler(values: Floats) -> Callable[[np.random.Generator], Floats]:

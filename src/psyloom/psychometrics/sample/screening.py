@@ -39,6 +39,11 @@ def as_frame(responses: pd.DataFrame | Survey) -> pd.DataFrame:
     return responses
 
 
+def fewest_people(items: int) -> int:
+    """The smallest sample that `screen` accepts."""
+    return max(FEWEST_ANSWERS, items + 1)
+
+
 def key_signs(items: pd.Index, reverse: Collection[str]) -> Floats:
     """-1 for each reverse-keyed item, and 1 for the others."""
     if unknown := [item for item in reverse if item not in items]:

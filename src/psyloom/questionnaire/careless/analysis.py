@@ -11,7 +11,7 @@ from psyloom.errors import DataError, FitError
 from psyloom.notes import Note
 from psyloom.prose import coefficient, counted, listed, percent
 from psyloom.psychometrics import EGA, keyed_loadings, parallel_analysis, reliability
-from psyloom.psychometrics.sample.screening import FEWEST_ANSWERS
+from psyloom.psychometrics.sample.screening import fewest_people
 from psyloom.questionnaire.careless.rows import careless_rows, copied_rows, straight_lines
 from psyloom.questionnaire.network.analysis import fit_network
 from psyloom.questionnaire.options import Options
@@ -53,7 +53,7 @@ def set_aside(survey: Survey, options: Options) -> tuple[Survey, dict[str, int],
         text = f"As {option('keep_careless', True)} asks, {_rows(counts, rows)} {_were(counts)} kept."
         return survey, {}, [*notes, Note("careless_kept", text, "warning")]
     kept = survey.without(is_careless, CARELESS).without(is_copy[~is_careless], COPIED)
-    if counts and len(kept.responses) < max(FEWEST_ANSWERS, len(survey.items) + 1):
+    if counts and len(kept.responses) < fewest_people(len(survey.items)):
         raise DataError(
             f"Without {_rows(counts, rows)}, only {len(kept.responses):,} respondents are left for "
             f"{len(survey.items)} items. If those rows are real answers, add "
@@ -148,5 +148,5 @@ def _change_in_ega(responses: pd.DataFrame, fit: EGA, options: Options) -> list[
         return ["no network could be fitted"]
     if other.n_factors != fit.n_factors:
         return [f"EGA would give {counted(other.n_factors, 'factor')} instead of {fit.n_factors}"]
-    is_same = not fit.n_factors or adjusted_rand(other.factors, fit.factors) >= _SAME_GROUPING
+    is_same = adjusted_rand(other.factors, fit.factors) >= _SAME_GROUPING
     return [] if is_same else ["EGA would group the items otherwise"]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import norm, poisson
 
-from psyloom.arrays import Flags, Floats, Integers
+from psyloom.arrays import Flags, Floats, Integers, thinned
 from psyloom.psychometrics.sample.matrices import pairwise_moments
 from psyloom.psychometrics.sample.screening import FEWEST_ANSWERS
 from psyloom.stats import benjamini_hochberg
@@ -35,12 +35,12 @@ def careless_rows(answers: pd.DataFrame, is_straight: Flags) -> Flags:
     if not is_straight.any() or not _is_keyed_both_ways(values[~is_straight]):
         return is_careless
     given, distinct = np.fmax.reduce(values, axis=1), np.unique(values[~np.isnan(values)])
-    codes = np.where(np.isnan(values), _GAP, np.searchsorted(distinct, values))
-    modes = np.array([np.bincount(column[column != _GAP]).argmax() for column in codes[~is_straight].T])
+    codes = np.where(np.isnan(values), _GAP, np.searchsorted(distinct, values))[~is_straight]
+    modes = np.array([np.bincount(column[column != _GAP]).argmax() for column in codes.T])
     for answer in np.unique(given[is_straight]):
         code, own = np.searchsorted(distinct, answer), is_straight & (given == answer)
         is_floor = code in (0, len(distinct) - 1) and (modes == code).mean() >= _FLOOR
-        expected = _expected_matches(np.full((1, values.shape[1]), code), codes[~is_straight])[0]
+        expected = _expected_matches(np.full((1, values.shape[1]), code), codes)[0]
         is_careless |= own & (not is_floor and own.sum() > 2 * expected)
     return is_careless
 
@@ -54,7 +54,7 @@ def copied_rows(answers: pd.DataFrame) -> Flags:
     patterns = codes[earlier == 0]
     repeated = np.flatnonzero(kept > 1)
     if len(repeated) > _SOME_PATTERNS:
-        some = repeated[np.linspace(0, len(repeated) - 1, _SOME_PATTERNS).astype(np.int64)]
+        some = thinned(repeated, _SOME_PATTERNS)
         if (_expected_matches(patterns[some], codes) < _RARE).mean() < 0.5:  # too short a scale to tell
             repeated = repeated[:0]
     expected, p = _expected_matches(patterns[repeated], codes), np.ones(len(counts))
@@ -76,9 +76,7 @@ def _expected_matches(patterns: Integers, rows: Integers) -> Floats:
 
     Among those the items are taken to be independent, which allows for correlations and floors alike.
     """
-    some = rows[np.linspace(0, len(rows) - 1, min(len(rows), _MOST_COMPARED)).astype(np.int64)].astype(
-        np.int32
-    )
+    some = thinned(rows, _MOST_COMPARED).astype(np.int32)
     expected = np.zeros(len(patterns))
     for place, pattern in enumerate(patterns):
         same = some[:, pattern != _GAP] == pattern[pattern != _GAP]

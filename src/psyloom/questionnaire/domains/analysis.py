@@ -35,12 +35,14 @@ def analyse_domains(
 ) -> tuple[Domains, Component]:
     factors, declared, pearson = choice.used.factors, scoring.survey.items["domain"], scoring.pearson
     are_declared = declared.notna().any() and factors.nunique() > 1
-    found = structure.hierarchy.domains if structure.hierarchy else factors.mask(factors.notna())
-    membership = structure.supported.factors if structure.verdict == "one" else found
     if are_declared:
         membership = numbered_subscales(declared)
-    elif structure.verdict == "unclear":
-        membership = factors.mask(factors.notna())
+    elif structure.verdict == "one":
+        membership = structure.supported.factors
+    elif structure.verdict == "several" and structure.hierarchy:
+        membership = structure.hierarchy.domains
+    else:
+        membership = pd.Series(pd.NA, factors.index, "Int64")
     table, parts, notes = describe_domains(pearson, membership, factors, fit.n), [], list[Note]()
 
     is_a_level = are_declared or (1 < len(table) < factors.nunique() and table["is_distinct"].any())
@@ -51,7 +53,7 @@ def analyse_domains(
         scales = scoring.scales(membership.where(membership.isin(table.index[holds])), declared, "D{}".format)
         parts.append(_named(scales, table.reset_index().set_index(table.index), "domain_{}"))
         notes += scales.notes
-    whole = _whole(scoring, fit, structure, found, has_domains=is_a_level and not are_declared)
+    whole = _whole(scoring, fit, structure) if are_declared or not is_a_level else None
     if whole and whole[1].supports_a_total:
         scales = scoring.scales(whole[0], declared.mask(declared.notna()), lambda _: "the total")
         parts.append(_named(scales, pd.DataFrame([whole[1]], index=[1]), TOTAL))
@@ -70,13 +72,15 @@ def analyse_domains(
     )
 
 
-def _whole(
-    scoring: Scoring, fit: EGA, structure: Structure, domains: pd.Series, *, has_domains: bool
-) -> tuple[pd.Series, Cohesion] | None:
+def _whole(scoring: Scoring, fit: EGA, structure: Structure) -> tuple[pd.Series, Cohesion] | None:
     """The items of a total, and how well its broadest parts cohere. One factor is its own total."""
-    if structure.hierarchy is None or has_domains:
+    if structure.hierarchy is None:
         return None
-    levels = [structure.supported.factors] if structure.verdict == "several" else [domains, fit.factors]
+    levels = (
+        [structure.supported.factors]
+        if structure.verdict == "several"
+        else [structure.hierarchy.domains, fit.factors]
+    )
     parts = next((level for level in (*levels, structure.hierarchy.facets) if level.nunique() > 1), None)
     return None if parts is None else (parts.clip(upper=1), cohesion(scoring.pearson, parts.dropna()))
 

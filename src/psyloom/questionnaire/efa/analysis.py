@@ -82,5 +82,6 @@ def _tables(fit: EFA) -> Tables:
         "efa_factor_correlations": fit.factor_correlations,
         "efa_fit": pd.DataFrame([{"n": fit.n, "n_factors": fit.n_factors} | fit.fit | adequacy]),
     }
-    has_own = fit.parallel and fit.correlation != "pearson"
-    return tables | ({"efa_parallel_analysis": fit.parallel.eigenvalues} if fit.parallel and has_own else {})
+    if fit.parallel and fit.correlation != "pearson":  # else it is the one behind the verdict
+        tables["efa_parallel_analysis"] = fit.parallel.eigenvalues
+    return tables

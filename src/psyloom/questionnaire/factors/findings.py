@@ -16,7 +16,7 @@ from psyloom.questionnaire.scales.scoring import Factors
 from psyloom.questionnaire.scales.solutions import Choice, Solution
 from psyloom.questionnaire.structure.findings import BORDERLINE, about_count, about_doubt
 from psyloom.questionnaire.structure.verdict import Structure
-from psyloom.stats.significance import MONTE_CARLO_SES
+from psyloom.stats.significance import is_borderline
 
 _ACCEPTABLE_ALPHA = 0.7
 _USUAL_COUNT = 0.5  # of the draws
@@ -32,7 +32,7 @@ def about_factors(
     opening = about_doubt(structure, items) if is_supported else _about_forced(structure, chosen, items)
     levels, doubt, is_close = _about_levels(factors, chosen, domains), "", False
     if is_supported and structure.verdict in ("one", "several"):
-        doubt, is_close = _about_count(structure, fit, _domains_lead(domains))
+        doubt, is_close = _doubt_of_count(structure, fit, _domains_lead(domains))
     levels.insert(_domains_lead(domains), doubt)  # it concerns the factors, and not the domains above them
     sentences = [opening, *levels]
     if len(scales) and len(alone := factors.items.index[factors.membership.isna()]):
@@ -58,10 +58,10 @@ def about_factors(
         ways = f"declare subscales in {option('items')}, or explore EGA's with {option('factors', 'ega')}"
         sentences.append(f"For factors, {ways}.")
     code = {"none": "no_factors", "unclear": "structure_unclear"}.get(structure.verdict, "factors")
-    is_borderline = structure.is_borderline and (is_supported or bool(opening))
-    text = " ".join(filter(None, [*sentences, BORDERLINE * is_borderline]))
+    may_turn = structure.is_borderline and (is_supported or bool(opening))
+    text = " ".join(filter(None, [*sentences, BORDERLINE * may_turn]))
     return Note(
-        code + "_borderline" * bool(is_borderline or is_close),
+        code + "_borderline" * bool(may_turn or is_close),
         text,
         "warning" if opening or doubt else "info",
     )
@@ -79,7 +79,7 @@ def _about_forced(structure: Structure, chosen: Solution, items: int) -> str:
     return ""
 
 
-def _about_count(structure: Structure, fit: EGA, has_domains: bool) -> tuple[str, bool]:
+def _doubt_of_count(structure: Structure, fit: EGA, has_domains: bool) -> tuple[str, bool]:
     """Why the number of factors is uncertain, if it is, and whether another seed might not say so."""
     count, bootstrap, reasons, is_close = (
         structure.supported.factors.nunique(),
@@ -93,7 +93,7 @@ def _about_count(structure: Structure, fit: EGA, has_domains: bool) -> tuple[str
         reasons.append("parallel analysis finds fewer")
     if bootstrap and bootstrap.is_summarised and count > 1:
         share = bootstrap.frequencies.set_index("n_factors")["share"].get(count, 0.0)
-        is_close = abs(share - _USUAL_COUNT) <= MONTE_CARLO_SES * 0.5 / math.sqrt(bootstrap.draws)
+        is_close = bool(is_borderline(share, bootstrap.draws, level=_USUAL_COUNT))
         if share < _USUAL_COUNT or is_close:
             reasons.append(
                 f"it came back in {'a borderline' if is_close else 'only'} {percent(share)} of the "
@@ -144,11 +144,10 @@ def _described(prefix: str, scales: pd.DataFrame) -> str:
     """A suggested name stands beside its words, and a scale with no name shows an item."""
     described, high = [], scales["high_means"].head(0 if len(scales) > _MOST_QUOTED else None)
     for number, label in labels(prefix, scales, 60).items():
-        scale, details = scales.loc[number], ""
-        if label.endswith(SUGGESTED):
-            label, details = label.removesuffix(SUGGESTED), "suggested name; "
-        details += counted(scale["n_items"], "item")
-        if details.startswith("suggested") and pd.notna(scale["top_words"]):
+        scale, is_suggested = scales.loc[number], label.endswith(SUGGESTED)
+        label = label.removesuffix(SUGGESTED)
+        details = "suggested name; " * is_suggested + counted(scale["n_items"], "item")
+        if is_suggested and pd.notna(scale["top_words"]):
             details += f": {scale['top_words']}"
         elif (pd.isna(scale["name"]) or label.endswith(UNCHECKED)) and pd.notna(high.get(number)):
             details += f"; high means {high[number]}"
@@ -165,7 +164,7 @@ def about_stability(stability: pd.Series, bootstrap: BootstrapEGA | None, draws:
         text = f"{percent(shares.get(found, 0))} of {len(bootstrap.memberships):,} bootstrap draws gave "
         text, others = text + counted(found, "factor"), shares.drop(found, errors="ignore")
         text += f", and {percent(others.max())} gave {others.idxmax()}. " if others.max() >= 0.1 else ". "
-    is_close = (stability - STABLE).abs() <= MONTE_CARLO_SES * math.sqrt(STABLE * (1 - STABLE) / draws)
+    is_close = is_borderline(stability, draws, level=STABLE)
     unstable, close = stability[(stability < STABLE) & ~is_close], stability[is_close]
 
     def named(shares: pd.Series) -> str:

@@ -8,7 +8,7 @@ from psyloom.errors import DataError, FitError
 from psyloom.notes import Note
 from psyloom.prose import listed, shortened
 from psyloom.psychometrics import EGA, GroupComparison
-from psyloom.psychometrics.sample.screening import FEWEST_ANSWERS
+from psyloom.psychometrics.sample.screening import FEWEST_ANSWERS, fewest_people
 from psyloom.questionnaire.network.analysis import fit_network
 from psyloom.questionnaire.options import Options
 from psyloom.questionnaire.words.loadings import SemanticLoadings
@@ -39,7 +39,7 @@ def fit_groups(survey: Survey, options: Options) -> GroupFits:
     if (labels := survey.groups) is None:
         return {}, []
     sizes = labels.value_counts().sort_index()
-    large_enough = sizes[sizes >= max(FEWEST_ANSWERS, survey.responses.shape[1] + 1)]
+    large_enough = sizes[sizes >= fewest_people(len(survey.items))]
     fits, notes = {}, []
     if len(small := sizes.drop(large_enough.index)):
         named = listed(f"{shortened(label, 30)} (n = {size})" for label, size in small.items())

@@ -16,7 +16,7 @@ from psyloom.questionnaire.network.analysis import FORM, bootstrap_network, ega_
 from psyloom.questionnaire.options import Options
 from psyloom.questionnaire.scales.solutions import Solution
 from psyloom.stats import ALPHA
-from psyloom.stats.significance import MONTE_CARLO_SES
+from psyloom.stats.significance import is_close_call
 
 Verdict = Literal["none", "one", "several", "unclear"]
 Doubt = Literal["weak first", "weak second", "too few items", "no grouping"]
@@ -147,10 +147,9 @@ class _Evidence:
         if (stays := self._stays(solution)) is None:
             return True
         by_factor = stays.T.groupby(solution.factors.dropna()).mean().T
-        shares = pd.concat([stays.mean(axis=1) - STABLE, by_factor - LEAST_STABILITY_OF_A_FACTOR], axis=1)
-        margins, errors = shares.mean(), MONTE_CARLO_SES * shares.sem()
-        self.is_borderline |= bool((margins + errors >= 0).all() and (margins - errors < 0).any())
-        return bool((margins >= 0).all())
+        margins = np.column_stack([stays.mean(axis=1) - STABLE, by_factor - LEAST_STABILITY_OF_A_FACTOR])
+        self.is_borderline |= is_close_call(margins)
+        return bool((margins.mean(axis=0) >= 0).all())
 
     def _are_real(self, count: int) -> bool:
         """Whether there are at least so many dimensions."""

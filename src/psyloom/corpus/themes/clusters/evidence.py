@@ -13,7 +13,7 @@ from psyloom.arrays import Vectors
 from psyloom.corpus.posts.writers import FEWEST_FOR_AN_INTERVAL
 from psyloom.corpus.themes.clusters.indices import Labels
 from psyloom.corpus.themes.clusters.partitions import FEWEST_IN_A_THEME, Points, partitions
-from psyloom.stats.significance import MONTE_CARLO_SES
+from psyloom.stats.significance import is_close_call
 
 RECURRING = 0.7  # the agreement between halves of the people, and each cluster's overlap with theirs
 APART = 5.0  # in SDs. Cutting one bell-shaped cloud in two gives 2.7, and a flat one 3.5.
@@ -40,9 +40,7 @@ class Recurrence(NamedTuple):
     @property
     def is_borderline(self) -> bool:
         """Whether other halvings could put it on the other side of `RECURRING`."""
-        margin = MONTE_CARLO_SES * self.draws.std(axis=0, ddof=1) / np.sqrt(len(self.draws))
-        above = self.draws.mean(axis=0) - RECURRING
-        return bool((above + margin >= 0).all() and (above - margin < 0).any())
+        return is_close_call(self.draws - RECURRING)
 
 
 def numbered_people(people: Sequence[int]) -> Labels:
