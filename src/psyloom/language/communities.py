@@ -21,6 +21,10 @@ from psyloom.stats import adjusted_rand, benjamini_hochberg
 from psyloom.stats.louvain import best_louvain
 
 _WORDS_IN_A_NAME = 3
+_MOST_NEAR_BEST = 200
+
+NEAR_BEST = 0.02
+"""A partition is nearly the best if its modularity falls short by no more than this share."""
 
 MOST_LINKS_FOR_BETWEENNESS = 1_500
 """Edge betweenness takes time with the cube of the network's size, so a larger one goes without."""
@@ -45,6 +49,8 @@ class WordCommunities:
         The mean adjusted Rand index between each run and the best.
     share_best
         The share of runs that found the best partition itself.
+    near_best
+        Words by partitions: the best 200 different ones whose modularity is within 2% of the highest.
 
     Examples
     --------
@@ -60,6 +66,7 @@ class WordCommunities:
     runs: int
     agreement: float
     share_best: float
+    near_best: pd.DataFrame = field(repr=False)
 
 
 def word_communities(network: WordNetwork, *, runs: int = 1_000, seed: int = DEFAULT_SEED) -> WordCommunities:
@@ -88,7 +95,7 @@ def word_communities(network: WordNetwork, *, runs: int = 1_000, seed: int = DEF
     if linked.empty:
         membership = pd.Series(pd.NA, index=network.words.index, name="community", dtype="Int64")
         table = describe_communities(network, membership).assign(stability=np.nan)
-        return WordCommunities(membership, table, np.nan, runs, np.nan, np.nan)
+        return WordCommunities(membership, table, np.nan, runs, np.nan, np.nan, pd.DataFrame(index=linked))
 
     found = best_louvain(network.linked_graph(), runs=runs, seed=seed)
     membership = pd.Series(found.labels, index=linked, name="community", dtype="Int64")
@@ -98,8 +105,12 @@ def word_communities(network: WordNetwork, *, runs: int = 1_000, seed: int = DEF
         _stability(found.labels == community, found.partitions) for community in table.index
     ]
     is_best = (found.partitions == found.partitions[found.best]).all(axis=1)
+    ranked = np.argsort(-found.modularities, kind="stable")
+    near = ranked[found.modularity - found.modularities[ranked] <= NEAR_BEST * abs(found.modularity) + 1e-12]
+    near_best = pd.DataFrame(found.partitions[near], columns=linked).drop_duplicates(ignore_index=True)
+    agreement, share_best = float(found.agreement.mean()), float(is_best.mean())
     return WordCommunities(
-        membership, table, found.modularity, runs, float(found.agreement.mean()), float(is_best.mean())
+        membership, table, found.modularity, runs, agreement, share_best, near_best.head(_MOST_NEAR_BEST).T
     )
 
 

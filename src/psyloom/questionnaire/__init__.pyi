@@ -1,7 +1,10 @@
 from ._confirm.analysis import confirm
 from ._confirm.result import Confirmation
 from .analysis import analyse
+from .constructs.loadings import ConstructLoadings, construct_loadings
+from .content.coherence import factor_coherence
 from .demo import run_demo
+from .paraphrases.residuals import WordingResiduals, wording_residuals
 from .result import QuestionnaireResult
 from .scales.scoring import scale_scores
 from .simulation import simulate
@@ -12,16 +15,21 @@ from .words.overlap import WordingOverlap, wording_overlap
 
 __all__ = [
     "Confirmation",
+    "ConstructLoadings",
     "QuestionnaireResult",
     "SemanticLoadings",
     "WordingOverlap",
+    "WordingResiduals",
     "WordingReview",
     "analyse",
     "confirm",
+    "construct_loadings",
+    "factor_coherence",
     "review_wording",
     "run_demo",
     "scale_scores",
     "semantic_loadings",
     "simulate",
     "wording_overlap",
+    "wording_residuals",
 ]

@@ -4,8 +4,11 @@ from typing import TypeVar
 
 from psyloom.language import get_language
 from psyloom.psychometrics import correlate, parallel_analysis
+from psyloom.psychometrics.factor.multiple_group import common_factors
 from psyloom.questionnaire.careless.analysis import careless_component, set_aside
 from psyloom.questionnaire.confirmatory.after_exploring import confirm_explored
+from psyloom.questionnaire.constructs.analysis import analyse_constructs, definitions_of
+from psyloom.questionnaire.content.analysis import analyse_content
 from psyloom.questionnaire.domains.analysis import analyse_domains
 from psyloom.questionnaire.efa.analysis import analyse_efa, compare_counts, efa_solution
 from psyloom.questionnaire.factors.analysis import analyse_factors, scales_in_use
@@ -17,6 +20,8 @@ from psyloom.questionnaire.network.analysis import analyse_network, ega_solution
 from psyloom.questionnaire.network.diagnostics import analyse_diagnostics
 from psyloom.questionnaire.occasions.analysis import analyse_occasions, pair_occasions
 from psyloom.questionnaire.options import Options
+from psyloom.questionnaire.overview.analysis import overview_component
+from psyloom.questionnaire.paraphrases.analysis import analyse_paraphrases
 from psyloom.questionnaire.presentation import labels
 from psyloom.questionnaire.renaming import read_names
 from psyloom.questionnaire.report import report
@@ -27,8 +32,11 @@ from psyloom.questionnaire.scales.scoring import Scoring
 from psyloom.questionnaire.scales.solutions import choose_solution, declared_solution
 from psyloom.questionnaire.structure.analysis import structure_component
 from psyloom.questionnaire.structure.verdict import judge_structure
+from psyloom.questionnaire.verdicts.analysis import judge_items
+from psyloom.questionnaire.verdicts.evidence import biased_items, gather
 from psyloom.questionnaire.words.analysis import analyse_overlap, analyse_words, words_of
-from psyloom.report.component import Component
+from psyloom.questionnaire.words.meanings import Meanings
+from psyloom.report.component import Component, merged
 from psyloom.runs import analysis
 
 Fit = TypeVar("Fit")
@@ -62,7 +70,7 @@ def analyse(options: Options) -> QuestionnaireResult:
     # What can refuse the input comes before the bootstraps, but for names of factors that those must settle.
     who = groups_to_compare(survey.study)
     renaming, declared = read_names(options.names), declared_solution(survey, options)
-    is_held = hold_out(survey, options)
+    definitions, is_held = definitions_of(options, survey.items["text"]), hold_out(survey, options)
     explored = survey.without(is_held, HELD_OUT)
     fit = fit_network(explored.responses, options)
     group_fits = fit_groups(explored, options)
@@ -100,6 +108,17 @@ def analyse(options: Options) -> QuestionnaireResult:
     groups = added(analyse_groups(explored, group_fits, fit, factors, words, families, options))
     occasions = added(analyse_occasions(explored, paired, fit, factors, families))
 
+    meanings = Meanings(words, survey.items["text"].dropna()) if words else None
+    common = common_factors(fit.correlations, factors.membership, factors.reverse)
+    content = added(analyse_content(survey, meanings, factors, common, options))
+    residuals = added(analyse_paraphrases(explored, survey, meanings, fit, factors, options))
+    constructs = added(analyse_constructs(definitions, words, factors.items, factors.scales))
+    biased = biased_items(survey, who, confirmed.described, options.progress)
+    tables = merged(component.tables for component in components)
+    evidence = gather(explored, scoring.pearson, factors, common, meanings, biased, tables)
+    verdicts = added(judge_items(evidence, factors.scales, len(explored.responses)))
+    components.append(overview_component(meanings, content, factors, verdicts))
+
     return QuestionnaireResult(
         options=options,
         source=survey.source,
@@ -119,6 +138,8 @@ def analyse(options: Options) -> QuestionnaireResult:
         words=words,
         loadings=loadings,
         overlap=overlap,
+        residuals=residuals,
+        constructs=constructs,
         groups=groups,
         occasions=occasions,
     )

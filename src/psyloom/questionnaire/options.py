@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Annotated, Literal
 
+from psyloom.doors import option
+from psyloom.errors import SettingError
 from psyloom.options import About, Option, kinds, shared
 from psyloom.options.shared import FilePath
 from psyloom.psychometrics.choices import BootstrapType, Correlation, Extraction, Model, Rotation
@@ -12,6 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from psyloom.readers import Survey
+    from psyloom.readers.items.constructs import ConstructSource
     from psyloom.readers.items.files import ItemSource
 
 MOST_GROUPS = 8
@@ -36,6 +39,22 @@ class WordOptions(shared.EncoderOptions):
             kinds.NAMES,
         ),
     ] = None
+    constructs: Annotated[
+        "ConstructSource | None",
+        Option(
+            "Definitions of the constructs",
+            "A table (construct, facet, definition, rival), to see what the items cover.",
+            kinds.FILE,
+        ),
+    ] = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.constructs is not None and not self.encoder:
+            raise SettingError(
+                f"{option('constructs')} are read by the sentence encoder, so leave out "
+                f"{option('encoder', False)}."
+            )
 
 
 @dataclass(frozen=True, eq=False)
@@ -201,9 +220,7 @@ class Options(SurveyOptions, WordOptions):
             is_advanced=True,
         ),
     ] = "permutation"
-    permutations: Annotated[int, Option("Permutations for semantic loadings", least=99, is_advanced=True)] = (
-        9_999
-    )
+    permutations: Annotated[int, Option("Permutations of the wording", least=99, is_advanced=True)] = 9_999
     group_permutations: Annotated[
         int,
         Option(

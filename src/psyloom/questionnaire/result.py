@@ -8,10 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from psyloom.psychometrics import CFA, EFA, EGA, BootstrapEGA, OccasionComparison
+from psyloom.questionnaire.constructs.loadings import ConstructLoadings
 from psyloom.questionnaire.domains.analysis import Domains
 from psyloom.questionnaire.groups.fits import Groups
 from psyloom.questionnaire.network.diagnostics import Diagnostics
 from psyloom.questionnaire.options import Options
+from psyloom.questionnaire.paraphrases.residuals import WordingResiduals
 from psyloom.questionnaire.scales.scoring import Factors
 from psyloom.questionnaire.scales.solutions import Solutions
 from psyloom.questionnaire.structure.verdict import Structure
@@ -50,6 +52,10 @@ class QuestionnaireResult(Result):
         The semantic loadings.
     overlap
         Wording against responses. It needs the sentence encoder.
+    residuals
+        Wording against what the factors leave, with the `paraphrases`.
+    constructs
+        The loadings on the constructs that were defined.
     groups
         Each group's fit in `by_label`, and their `comparison`.
     occasions
@@ -77,6 +83,8 @@ class QuestionnaireResult(Result):
     words: Words | None
     loadings: SemanticLoadings | None
     overlap: WordingOverlap | None
+    residuals: WordingResiduals | None
+    constructs: ConstructLoadings | None
     groups: Groups | None
     occasions: OccasionComparison | None
 

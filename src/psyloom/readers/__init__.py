@@ -1,5 +1,6 @@
 """Users' files to tidy frames and plain wording."""
 
+from psyloom.readers.items.constructs import read_constructs
 from psyloom.readers.items.drafts import read_wording
 from psyloom.readers.lexicons.associations import read_associations
 from psyloom.readers.lexicons.liwc import read_liwc
@@ -20,6 +21,7 @@ __all__ = [
     "Table",
     "inspect_survey",
     "read_associations",
+    "read_constructs",
     "read_lexicon",
     "read_liwc",
     "read_records",

@@ -12,6 +12,7 @@ from psyloom.notes import Note
 Format = Callable[[Any], str]
 Draw = Callable[..., Figure]  # it takes `ax`
 MOST_FINDINGS = 6
+LINKED = "linked-"  # how the `gid` of every part of a linked figure begins
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class FigureView:
     title: str
     caption: str
     draw: Draw
+    # By the `gid` of each part that a reader can choose in the page, the parts that then light up.
+    links: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
-from psyloom.arrays import Vectors
+from psyloom.arrays import Floats, Vectors
 from psyloom.stats.significance import permutation_p
 
 
@@ -110,15 +110,20 @@ def mantel(first: Vectors, second: Vectors, *, permutations: int, seed: int) -> 
     >>> round(r, 2)
     1.0
     """
+    observed, shuffled = mantel_draws(first, second, permutations, seed)
+    return observed, float("nan") if np.isnan(observed) else float(permutation_p(observed, shuffled))
+
+
+def mantel_draws(first: Floats, second: Floats, permutations: int, seed: int) -> tuple[float, Floats]:
+    """The correlation, and that of each permutation. One seed gives the same orders for any matrices."""
     off_diagonal = ~np.eye(len(first), dtype=bool)
-    centred = [
+    moved, fixed = (
         np.where(off_diagonal, matrix - matrix[off_diagonal].mean(), 0.0) for matrix in (first, second)
-    ]
-    scale = np.linalg.norm(centred[0]) * np.linalg.norm(centred[1])
+    )
+    scale = np.linalg.norm(moved) * np.linalg.norm(fixed)
     if scale < 1e-9:
-        return float("nan"), float("nan")
+        return float("nan"), np.full(permutations, np.nan)
     rng = np.random.default_rng(seed)
     orders = (rng.permutation(len(first)) for _ in range(permutations))
-    shuffled = np.array([np.vdot(centred[0][order][:, order], centred[1]) for order in orders]) / scale
-    observed = float(np.vdot(*centred) / scale)
-    return observed, float(permutation_p(observed, shuffled))
+    shuffled = np.array([np.vdot(moved.take(order, 0).take(order, 1), fixed) for order in orders])
+    return float(np.vdot(moved, fixed) / scale), shuffled / scale

@@ -16,6 +16,7 @@ class Louvain(NamedTuple):
     partitions: NDArray[np.intp]  # a row for each run, numbered from 0 as igraph does
     best: int  # its row
     agreement: NDArray[np.float64]  # by run: its adjusted Rand index with the best
+    modularities: NDArray[np.float64]  # by run
 
 
 def best_louvain(graph: igraph.Graph, *, runs: int, seed: int) -> Louvain:
@@ -30,4 +31,7 @@ def best_louvain(graph: igraph.Graph, *, runs: int, seed: int) -> Louvain:
     agreement = [1.0 if run.membership == chosen.membership else rand(run) for run in found]
     ranks = np.argsort(np.argsort([-size for size in chosen.sizes()], kind="stable"))
     partitions = np.array([run.membership for run in found])
-    return Louvain(ranks[partitions[best]] + 1, chosen.modularity, partitions, best, np.array(agreement))
+    modularities = np.array([run.modularity for run in found])
+    return Louvain(
+        ranks[partitions[best]] + 1, chosen.modularity, partitions, best, np.array(agreement), modularities
+    )

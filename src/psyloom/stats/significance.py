@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.stats import false_discovery_control, norm, sem
+from scipy.stats import false_discovery_control, norm, rankdata, sem
 
 from psyloom.arrays import Floats, Vectors
 
@@ -80,6 +80,37 @@ def benjamini_hochberg(p: ArrayLike) -> Floats:
     if tested.any():
         adjusted[tested] = false_discovery_control(adjusted[tested])
     return adjusted
+
+
+def two_stage_fdr(p: Floats) -> Floats:
+    """Benjamini, Krieger and Yekutieli's adjustment, which gains power where most effects are real.
+
+    No p is made smaller than it was, so that each single claim also keeps its level.
+    """
+    first = benjamini_hochberg(p) * (1 + ALPHA)
+    tested = max(np.count_nonzero(~np.isnan(p)), 1)
+    null_share = max(tested - np.count_nonzero(first < ALPHA), 1) / tested
+    return np.maximum(first * null_share, p).clip(max=1)
+
+
+def discrete_fdr(p: Floats, tails: Floats, masses: Floats) -> Floats:
+    """Heyse's adjustment, in which a test counts only as far as it can give so small a p.
+
+    `tails` has every p that each test can give, and `masses` how often it gives that by chance.
+    """
+    own, order = p.ravel(), np.argsort(tails, axis=None)
+    reached = np.searchsorted(tails.ravel()[order], own * (1 + 1e-9), side="right")
+    expected = np.append(0, masses.ravel()[order].cumsum())[reached]
+    adjusted, falling = expected / rankdata(own, "max"), np.argsort(-own)
+    adjusted[falling] = np.minimum.accumulate(adjusted[falling])
+    return np.maximum(adjusted, own).clip(max=1).reshape(p.shape)
+
+
+def smallest_p(observed: Floats, shuffled: Floats) -> float:
+    """One test of several statistics: their smallest p, against the smallest that each permutation has."""
+    every = np.vstack([observed, shuffled]).round(10)
+    smallest = rankdata(-every, "max", axis=0).min(axis=1)
+    return float(permutation_p(-smallest[0], -smallest[1:]))
 
 
 def holm(p: ArrayLike) -> Vectors:

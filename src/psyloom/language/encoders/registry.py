@@ -25,6 +25,10 @@ class Thresholds(NamedTuple):
     names_a_concept: float
     nearly_as_good: float
 
+    def rescaled(self, cosine: float) -> float:
+        """The cosine that stands for this one of the default encoder."""
+        return 1 - (1 - cosine) * (1 - self.alike) / (1 - DEFAULT_THRESHOLDS.alike)
+
 
 class Card(NamedTuple):
     title: str  # as a methods paragraph names the model

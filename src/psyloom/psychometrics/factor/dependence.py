@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.stats import norm
 
 from psyloom.arrays import Floats
+from psyloom.psychometrics.sample.matrices import pairwise_moments
 
 LEAST_RESIDUAL = 0.2
 
@@ -18,13 +19,17 @@ _HIGHEST_COMMUNALITY = 0.98
 def local_dependence(
     pairs: pd.DataFrame, responses: pd.DataFrame, correlations: pd.DataFrame, factors: pd.Series
 ) -> pd.DataFrame:
-    """For each of `pairs`, its `residual` correlation, and whether that is large and clear: `dependent`.
+    """For each of `pairs`, its `residual` correlation, its one-sided `p`, and whether it is `dependent`.
 
     What the factor explains is judged from its other items, since a model of all would bend to fit the pair.
     So the residual is empty where there are not two others. Items in no factor count as one group.
     """
     groups, lines = factors.fillna(0), []
-    level = _LEVEL / math.comb(len(factors), 2)  # the pairs were picked from all for their overlap
+    values = responses.to_numpy(float).T
+    pearson = pairwise_moments(values.T).pearson if len(pairs) else np.empty(0)
+    standard = (values - np.nanmean(values, axis=1, keepdims=True)) / np.nanstd(
+        values, axis=1, ddof=1, keepdims=True
+    )
     for pair in pairs[["item_a", "item_b"]].to_numpy().tolist():
         others = [
             own.drop(pair, errors="ignore")
@@ -32,17 +37,20 @@ def local_dependence(
         ]
         others = [own for own in others if len(own) >= _FEWEST_OTHERS]
         if not others:
-            lines.append((np.nan, False))
+            lines.append((np.nan, np.nan, False))
             continue
         order = [*pair, *(item for own in others for item in own)]
         sizes, matrix = [len(own) for own in others], correlations.loc[order, order].to_numpy()
-        residual, _ = _residual(matrix, sizes)
-        sign = np.sign(matrix[0, 1])
-        is_large = residual * sign >= LEAST_RESIDUAL  # only then is a pass over the answers needed
-        lines.append((residual, is_large and norm.sf(_z(responses[order], sizes) * sign) < level))
-    return pd.DataFrame(lines, pairs.index, ["residual", "dependent"]).astype(
-        {"residual": float, "dependent": bool}
-    )
+        residual, sign, at = (
+            _residual(matrix, sizes)[0],
+            np.sign(matrix[0, 1]),
+            responses.columns.get_indexer(order),
+        )
+        p = norm.sf(_z(standard[at].T, pearson[np.ix_(at, at)], sizes) * sign)
+        level = _LEVEL / math.comb(len(factors), 2)  # the pairs were picked from all for their overlap
+        lines.append((residual, p, residual * sign >= LEAST_RESIDUAL and p < level))
+    kinds = {"residual": float, "p": float, "dependent": bool}
+    return pd.DataFrame(lines, pairs.index, list(kinds)).astype(kinds)
 
 
 def _residual(matrix: Floats, sizes: list[int]) -> tuple[float, Floats]:
@@ -70,11 +78,9 @@ def _communalities(block: Floats) -> Floats:
     return ((sums**2 - (off**2).sum(axis=0)) / rest).clip(0, _HIGHEST_COMMUNALITY)
 
 
-def _z(answers: pd.DataFrame, sizes: list[int]) -> float:
+def _z(standard: Floats, matrix: Floats, sizes: list[int]) -> float:
     """Of the residual of the Pearson correlations, with a standard error that allows for floors."""
-    standard = (answers - answers.mean()) / answers.std()
-    matrix = answers.corr().to_numpy()
     _, weights = _residual(matrix, sizes)
-    left = standard.iloc[:, :2].to_numpy() - standard.iloc[:, 2:].fillna(0).to_numpy() @ weights.T
+    left = standard[:, :2] - np.nan_to_num(standard[:, 2:]) @ weights.T
     left = left[~np.isnan(left).any(axis=1)]
     return float((matrix[0, 1] - weights[0] @ matrix[2:, 1]) * np.sqrt(len(left)) / left.prod(axis=1).std())

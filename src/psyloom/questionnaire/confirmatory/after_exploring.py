@@ -32,7 +32,11 @@ _MOST_ORDINAL_UNASKED = 60  # past this, ML describes the scales in a small part
 @dataclass(frozen=True)
 class Confirmed:
     model: CFA | None  # the one that was tested
-    further: Further | None
+    described: Comparison | None  # that of the factors in use
+
+    @property
+    def further(self) -> Further | None:
+        return model_reliability(self.described) if self.described else None
 
 
 def confirm_explored(
@@ -83,12 +87,11 @@ def _confirmed(
             component = model_component(comparison, subject, survey.items["text"])
         except (DataError, FitError) as problem:
             component = _not_fitted(subject, tested, problem)
-    further = None
+    described = None
     with suppress(PsyloomError):  # the table of scales then goes without
         if in_use.statements:
             described = _described(scoring, in_use, None if is_held.any() else model, tested)
-            further = model_reliability(described)
-    return Confirmed(model, further), component
+    return Confirmed(model, described), component
 
 
 def _with_subscales(comparison: Comparison, declared: Specification) -> Comparison:

@@ -7,7 +7,7 @@ from psyloom.report.comparisons import Caveat
 def not_invariance(role: str, tested: str = "mean scores") -> Caveat:
     """`role` is "group" or "occasion", which are the options' names too."""
     return Caveat(
-        "Measurement invariance was not tested.",
+        "This comparison is no test of measurement invariance.",
         f"This is no test of measurement invariance. It compares {tested}, but not the items' thresholds or "
         f"intercepts, so it cannot show that a score means the same across the {role}s. `psyloom confirm` "
         f"with the same {option(role)} tests that.",

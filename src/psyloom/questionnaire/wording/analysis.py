@@ -13,6 +13,7 @@ from psyloom.doors import renamed
 from psyloom.language.detection import choose_language
 from psyloom.language.pipelines import load_pipeline
 from psyloom.notes import Note
+from psyloom.questionnaire.constructs.analysis import analyse_constructs, definitions_of
 from psyloom.questionnaire.renaming import read_names
 from psyloom.questionnaire.scales.naming import name_factors, names_to_edit
 from psyloom.questionnaire.scales.solutions import numbered_subscales
@@ -42,6 +43,7 @@ def review_wording(options: Options) -> WordingReview:
     [(), ('double-barrelled',), ('negated',)]
     """
     (table, notes), renaming = read_wording(options.items), read_names(options.names)
+    definitions = definitions_of(options, table["text"])
     with renamed(texts="items"):
         rules = choose_language(options.language, table["text"])
     # While it is held here, the word network uses this parser instead of loading its own.
@@ -72,6 +74,9 @@ def review_wording(options: Options) -> WordingReview:
         misplaced = misplaced_items(vectors, membership, words.thresholds)
     # Predicted groups overlap with the words by construction, so only intended ones are tested.
     tested = membership.where(intended.notna())
+    constructs, about_constructs = analyse_constructs(
+        definitions, words, table.assign(factor=membership), scales
+    )
     return WordingReview(
         options=options,
         source=Path(options.items).name if isinstance(options.items, str | PathLike) else UNNAMED,
@@ -81,10 +86,14 @@ def review_wording(options: Options) -> WordingReview:
         scales=scales,
         predicted=predicted,
         words=words,
-        loadings=semantic_loadings(words.network, words.membership, tested, seed=options.seed),
+        loadings=semantic_loadings(
+            words.network, words.membership, tested, near_best=words.louvain.near_best, seed=options.seed
+        ),
         similarity=similarity,
         near_duplicates=near_duplicates,
         misplaced=misplaced,
+        constructs=constructs,
+        components=(about_constructs,),
         names=names_to_edit(unmerged, scales, words, renaming),
     )
 

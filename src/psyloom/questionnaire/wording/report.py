@@ -17,7 +17,9 @@ from psyloom.report.references import Citations, software
 
 
 def report(review: WordingReview) -> Document:
-    words, items, sections, cite = review.words, review.items, [], Citations()
+    words, items, cite = review.words, review.items, Citations()
+    chapters = [chapter for one in review.components for chapter in one.describe(review.tables, cite)]
+    sections = [section for chapter in chapters for section in chapter.sections]
     methods = f"{software(review.options.seed)} {word_methods(words, review.loadings, cite)}"
     if words.encoder:
         sections.append(_structure_section(review))
@@ -36,7 +38,9 @@ def report(review: WordingReview) -> Document:
         "Language": f"{words.network.language.name} ({'as set' if review.options.language else 'detected'})",
         "Intended subscales": listed(labels("F", review.scales).values()) if is_declared else "none",
     }
-    subtitle, found = f"{review.source}: {len(items)} items, no responses", list(_findings(review))
+    subtitle = f"{review.source}: {len(items)} items, no responses"
+    found = [*(finding for chapter in chapters for finding in chapter.findings), *_findings(review)]
+    methods = " ".join([methods, *(paragraph for chapter in chapters for paragraph in chapter.methods)])
     return Document(
         "Wording review", subtitle, found, facts, review.notes, sections, [methods], cite.references
     )

@@ -9,10 +9,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from psyloom.questionnaire.constructs.loadings import ConstructLoadings
 from psyloom.questionnaire.presentation import matrix_table, with_texts
 from psyloom.questionnaire.wording.options import Options
 from psyloom.questionnaire.words.communities import Words
-from psyloom.questionnaire.words.loadings import SemanticLoadings, word_summary, word_tables
+from psyloom.questionnaire.words.loadings import SemanticLoadings
+from psyloom.questionnaire.words.tables import word_summary, word_tables
 from psyloom.report.result import Result
 from psyloom.stats import adjusted_rand, purity
 
@@ -41,6 +43,8 @@ class WordingReview(Result):
         The pairs of items that are most alike.
     misplaced
         The items that are worded more like another subscale than their own.
+    constructs
+        The loadings on the constructs that were defined.
     names
         Edit it, and pass it back as `names`.
 
@@ -61,6 +65,7 @@ class WordingReview(Result):
     similarity: pd.DataFrame | None
     near_duplicates: pd.DataFrame | None
     misplaced: pd.DataFrame | None
+    constructs: ConstructLoadings | None
     names: pd.DataFrame
 
     @cached_property
@@ -74,7 +79,7 @@ class WordingReview(Result):
             tables["near_duplicates"] = with_texts(self.near_duplicates, texts)
         if self.misplaced is not None:
             tables["wording_misplaced"] = self.misplaced.join(texts, on="item")
-        return tables
+        return tables | dict(super().tables)
 
     @property
     def summary(self) -> dict[str, Any]:
@@ -86,7 +91,7 @@ class WordingReview(Result):
                 "purity": purity(predicted, intended),
                 "agreement": adjusted_rand(predicted, intended),
             }
-        return summary | word_summary(self.words, self.loadings)
+        return summary | word_summary(self.words, self.loadings) | super().summary
 
     @property
     def graphs(self) -> dict[str, igraph.Graph]:

@@ -13,14 +13,10 @@ from psyloom.questionnaire.options import Options
 from psyloom.questionnaire.presentation import absent, with_texts
 from psyloom.questionnaire.renaming import Renaming
 from psyloom.questionnaire.words.communities import Words, fit_words
-from psyloom.questionnaire.words.loadings import (
-    SemanticLoadings,
-    semantic_loadings,
-    word_summary,
-    word_tables,
-)
+from psyloom.questionnaire.words.loadings import SemanticLoadings, semantic_loadings
 from psyloom.questionnaire.words.overlap import WordingOverlap, wording_overlap
 from psyloom.questionnaire.words.report import describe_no_wording, describe_overlap, describe_words
+from psyloom.questionnaire.words.tables import word_summary, word_tables
 from psyloom.readers import Survey
 from psyloom.readers.items.drafts import FEWEST_WORDED_ITEMS
 from psyloom.report.component import Component
@@ -36,7 +32,13 @@ def words_of(survey: Survey, renaming: Renaming, options: Options) -> Words | No
 
 def loadings_on(factors: pd.Series, words: Words, options: Options) -> SemanticLoadings:
     test = options.pick("test", "permutations", "seed")
-    return semantic_loadings(words.network, words.membership, factors, **test)
+    return semantic_loadings(
+        words.network, words.membership, factors, near_best=words.louvain.near_best, **test
+    )
+
+
+def mantel_permutations(items: int, options: Options) -> int:
+    return min(options.permutations, max(_MOST_CELLS_PERMUTED // items**2, 999))
 
 
 def analyse_words(
@@ -70,7 +72,7 @@ def analyse_overlap(
 ) -> tuple[WordingOverlap | None, Component]:
     if words is None or words.encoder is None or words.vectors is None:
         return absent()
-    permutations = min(options.permutations, max(_MOST_CELLS_PERMUTED // len(words.vectors) ** 2, 999))
+    permutations = mantel_permutations(len(words.vectors), options)
     test: dict[str, Any] = {"thresholds": words.thresholds, "permutations": permutations}
     overlap = wording_overlap(
         words.vectors, fit.correlations, topological, factors, seed=options.seed, **test

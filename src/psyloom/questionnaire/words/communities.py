@@ -99,9 +99,11 @@ def fit_words(texts: pd.Series, renaming: Renaming, options: WordOptions) -> Wor
         try:
             encoder = load_encoder(network.language, encoder_model=options.encoder_model, progress=progress)
         except ModelUnavailableError as reason:
-            if options.encoder_model is not None:  # who names a model wants its results
+            if options.encoder_model is not None or options.constructs is not None:  # they were asked for
                 raise
-            left_out = "Suggested names, and all that compares the items' meanings, are left out."
+            left_out = (
+                "Suggested names are left out, and the items' meanings are compared only by their words."
+            )
             notes.append(Note("no_encoder", f"{left_out} {reason}", "warning"))
     if encoder:
         notes += encoder.threshold_notes

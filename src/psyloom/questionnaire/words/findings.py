@@ -4,9 +4,8 @@ import math
 
 import pandas as pd
 
-from psyloom.doors import option
 from psyloom.notes import Note
-from psyloom.prose import coefficient, counted, listed, p_statement, percent
+from psyloom.prose import coefficient, counted, p_statement, percent
 from psyloom.questionnaire.presentation import SUGGESTED, labels
 from psyloom.questionnaire.words.communities import Words
 from psyloom.questionnaire.words.loadings import SemanticLoadings
@@ -15,7 +14,8 @@ from psyloom.stats.significance import ALPHA, is_borderline
 
 # It is a second test of the wording, beside the semantic loadings.
 _LEVEL_OF_OVERLAP = 0.01
-_FEWEST_BEST_RUNS = 5
+_USUALLY = 0.75  # of the near-best partitions
+_MOST_CELLS = 3
 
 
 def about_words(words: Words) -> list[Note]:
@@ -32,51 +32,51 @@ def about_loadings(words: Words, loadings: SemanticLoadings, scales: pd.DataFram
     if reason:
         text = f"No test is possible for the semantic loadings, because {reason}. They describe the overlap, "
         return Note("loadings_untestable", f"{text}and say nothing about chance.", "warning")
-    tested, caveat = int(table["p"].count()), ""
-    if significant.empty and table["p"].min() <= 1 / (loadings.permutations + 1):
-        text = f"{loadings.permutations:,} permutations are too few to test {tested} semantic loadings."
-        return Note("too_few_permutations", f"{text} Raise {option('permutations')}.", "warning")
-    if untested := listed(f"F{factor}" for factor in table.loc[table["p"].isna(), "factor"].unique()):
-        caveat = f" No test is possible for {untested}, with too few ways to assign the items."
-    if is_signed_rank := loadings.test == "signed-rank":
-        caveat += " This is the paper's signed-rank test, which also fires for random factors."
-    near = table[is_borderline(table["p"], loadings.permutations, table["p_adjusted"])]
-    if mark := "_borderline" * bool(len(near) and not is_signed_rank):
-        caveat = (
-            f" {counted(len(near), 'loading is', 'loadings are')} borderline, and may fall the other way at "
-            f"another seed.{caveat}"
+    caveat, mark, is_signed_rank = "", "", loadings.test == "signed-rank"
+    if is_signed_rank:
+        caveat = " This is the paper's signed-rank test, which also fires for random factors."
+    elif fragile := int((significant["holds"] < _USUALLY).sum()):
+        mark, which = (
+            "_borderline",
+            "This is" if fragile == len(significant) else f"Of these, {counted(fragile, 'is', 'are')}",
         )
-    elif words.louvain.share_best * words.louvain.runs < _FEWEST_BEST_RUNS:
-        mark = "_borderline"
-        caveat = f" This is borderline, since the words can be grouped almost as well in other ways.{caveat}"
+        caveat = f" {which} borderline, since the words can be grouped almost as well in ways that lose it."
     if significant.empty:
         nearest = table.nsmallest(1, "p")
         text = (
-            f"None of the {tested} semantic loadings is clearly above chance after adjustment. The nearest "
-            f"is {_cells(nearest, words, scales)} (adjusted {p_statement(nearest['p_adjusted'].iloc[0])})."
+            f"None of the {len(table)} semantic loadings is clearly above chance after adjustment. The "
+            f"nearest is {_cells(nearest, words, scales)}."
         )
-        return Note(f"loadings_at_chance{mark}", text + caveat)
+        return Note("loadings_at_chance", text + caveat)
     text = (
-        f"{len(significant)} of the {tested} semantic loadings {'is' if len(significant) == 1 else 'are'} "
-        f"above chance: {_cells(significant, words, scales)}."
+        f"{len(significant)} of the {len(table)} semantic loadings "
+        f"{'is' if len(significant) == 1 else 'are'} above chance: "
+        f"{_cells(significant.sort_values('p', kind='stable'), words, scales)}."
     )
     return Note(f"loadings_above_chance{mark}", text + caveat, "warning" if is_signed_rank else "info")
 
 
 def _cells(table: pd.DataFrame, words: Words, scales: pd.DataFrame) -> str:
-    communities, factors = labels("C", words.communities, 60), labels("F", scales, 60)
-    # A suggested name is never shown without the words behind it.
+    communities, factors = theme_labels(words), labels("F", scales, 60)
+    described = [
+        f"{communities[cell['community']]} on {factors[cell['factor']]}, {coefficient(cell['loading'])}, "
+        f"with its words in {counted(cell['items'], 'item')} against {cell['expected_items']:.1f} by chance "
+        f"(adjusted {p_statement(cell['p_adjusted'])})"
+        for cell in table.head(_MOST_CELLS).to_dict("records")
+    ]
+    rest = len(table) - len(described)
+    return "; ".join(described) + f"; and {rest} more" * bool(rest)
+
+
+def theme_labels(words: Words) -> dict[int, str]:
+    """For a sentence. A name is never shown without the words behind it."""
+    communities = labels("C", words.communities, 60)
     for number, top_words in words.communities.dropna(subset=["name", "top_words"])["top_words"].items():
         label = communities[number]
         communities[number] = (
             f"{label[:-1]}: {top_words})" if label.endswith(SUGGESTED) else f"{label} ({top_words})"
         )
-    described = [
-        f"{communities[cell.community]} on {factors[cell.factor]}, {coefficient(cell.loading)} against "
-        f"{coefficient(cell.expected)} by chance"
-        for cell in table.head(4).itertuples()
-    ]
-    return "; ".join(described) + (f"; and {len(table) - 4} more" if len(table) > 4 else "")
+    return communities
 
 
 def about_overlap(overlap: WordingOverlap) -> list[Note]:

@@ -1,32 +1,32 @@
 """Semantic loadings: how much each community of words overlaps with the words of each factor."""
 
-import math
 from dataclasses import dataclass, field
 from numbers import Integral
-from typing import Any, get_args
+from typing import get_args
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
-from scipy.stats import wilcoxon
+from scipy.stats import hypergeom, wilcoxon
 
+from psyloom.arrays import Floats
 from psyloom.errors import DataError, check_at_least, check_choice
 from psyloom.language import WordNetwork
 from psyloom.parallel import DEFAULT_SEED
 from psyloom.questionnaire.options import Options, Test
-from psyloom.questionnaire.words.communities import Words
 from psyloom.questionnaire.words.figures import draw_loadings
-from psyloom.stats import ALPHA, benjamini_hochberg, permutation_p
+from psyloom.stats import ALPHA, benjamini_hochberg
+from psyloom.stats.significance import discrete_fdr
 
 Sets = NDArray[np.float32]  # one row per set, with a 1 for each member
 
 _PAPER_PERMUTATIONS = 1_000
+_RANGE = 0.05, 0.95
 
 _COLUMNS = ["community", "factor", "loading", "expected", "p", "p_adjusted", "significant", "shared_words"]
-
-_WORD_COLUMNS = ["community", "valence", "closeness", "degree", "tone", "negated", "stem", "items"]
+_COLUMNS += ["items", "expected_items", "low", "high", "holds"]
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,13 @@ class SemanticLoadings:
     ----------
     table
         For each community and factor: the loading, what chance gives, its p-values and the shared words.
+        `items` counts the factor's items that use the community, and `expected_items` is what chance gives.
+        `low` and `high` span the loadings of 90% of the near-best partitions of the words, and `holds` is
+        the share of those partitions in which p is below .05.
     test
         The test that was used.
     permutations
-        How many the test drew.
+        How many were drawn for what chance gives.
     untestable_reason
         Why no test is possible, or None if one is.
 
@@ -97,6 +100,7 @@ def semantic_loadings(
     communities: pd.Series,
     factors: pd.Series,
     *,
+    near_best: pd.DataFrame | None = None,
     test: Test = "permutation",
     permutations: int = Options.permutations,
     seed: int = DEFAULT_SEED,
@@ -111,13 +115,16 @@ def semantic_loadings(
         Each word's community, by word.
     factors
         Each item's factor, by item.
+    near_best
+        Other partitions of the words, as `language.word_communities` gives them.
     test
-        "permutation" assigns whole items to the factors at random, keeping the factors' sizes. The paper's
+        "permutation" asks whether more of a factor's items use the community than when whole items are
+        assigned to the factors at random. It is exact, since it counts every assignment. The paper's
         "signed-rank" test finds overlap with random factors too, and is here only for replication.
     permutations
-        How many assignments the permutation test draws.
+        How many assignments are drawn for the loading that chance gives.
     seed
-        The same seed gives the same p-values.
+        The same seed gives the same table.
 
     Examples
     --------
@@ -139,79 +146,124 @@ def semantic_loadings(
         lack = "no item with wording is in a factor" if factors.empty else "no two words are linked"
         return SemanticLoadings(pd.DataFrame(columns=_COLUMNS), test, 0, lack)
 
-    stem_of = network.words["stem"]
-    stems = pd.Index(stem_of.unique())
-    factor_codes, factor_labels = pd.factorize(factors, sort=True)
+    cells = _Cells(network, factors, communities.index)
     community_codes, community_labels = pd.factorize(communities, sort=True)
-    mentions = network.mentions[network.mentions["item"].isin(factors.index)]
-    mentioned = stems.get_indexer(mentions["word"].map(stem_of))
-    item_stems = _sets(factors.index.get_indexer(mentions["item"]), mentioned, len(stems))
-    word_stems = stems.get_indexer(stem_of[communities.index])
-    community_stems = _sets(community_codes, word_stems, len(stems))
-
-    def stems_of_factors(assignments: NDArray[np.intp]) -> Sets:
-        members = (assignments[:, None, :] == np.arange(len(factor_labels))[:, None]).astype(np.float32)
-        used = np.minimum(members.reshape(-1, len(factors)) @ item_stems, 1)
-        return used.reshape(len(assignments), -1, len(stems))
-
-    factor_stems = stems_of_factors(factor_codes[None])[0]
-    observed, rng = _jaccard(community_stems, factor_stems), np.random.default_rng(seed)
+    own, rng = (
+        _sets(community_codes, np.arange(len(communities)), len(communities)),
+        np.random.default_rng(seed),
+    )
+    observed = cells.loadings(own)
     if test == "permutation":
-        assignments = rng.permuted(np.tile(factor_codes, (permutations, 1)), axis=1)
-        batches = np.array_split(assignments, max(1, permutations * factor_stems.size // 2_000_000))
-        chance = np.concatenate(
-            [_jaccard(community_stems, stems_of_factors(batch)) for batch in batches if len(batch)]
-        )
-        p, reason = _permutation_test(observed, chance, np.bincount(factor_codes))
+        expected, (p, adjusted, reason) = cells.by_chance(own, permutations, rng), cells.test(own)
     else:
-        permuted = (
-            _sets(rng.permutation(community_codes), word_stems, len(stems))
-            for _ in range(_PAPER_PERMUTATIONS)
-        )
-        chance = np.array([_jaccard(one, factor_stems) for one in permuted])
-        p, reason = _signed_rank_test(observed, chance)
+        permutations = _PAPER_PERMUTATIONS
+        chance = np.array([cells.loadings(rng.permutation(own, axis=1)) for _ in range(permutations)])
+        expected, (p, reason) = chance.mean(axis=0), _signed_rank_test(observed, chance)
+        adjusted = benjamini_hochberg(p)
 
-    shared = [
-        tuple(communities.index[(community_codes == community) & (factor_stems[factor, word_stems] > 0)])
-        for community, factor in np.ndindex(observed.shape)
-    ]
-    cells = pd.MultiIndex.from_product([community_labels, factor_labels], names=_COLUMNS[:2])
-    table = cells.to_frame(index=False)
-    table = table.assign(loading=observed.ravel(), expected=chance.mean(axis=0).ravel(), p=p.ravel())
-    table["p_adjusted"] = benjamini_hochberg(table["p"])
+    items, users = cells.users(own)
+    columns = {"loading": observed, "expected": expected, "p": p, "p_adjusted": adjusted, "items": items}
+    columns["expected_items"] = users * cells.sizes / len(factors)
+    if near_best is not None and near_best.shape[1]:
+        others = [_matched(own, one) for one in near_best.reindex(communities.index).T.to_numpy()]
+        low, high = np.quantile([cells.loadings(one) for one in others], _RANGE, axis=0)
+        columns |= {"low": np.minimum(low, observed), "high": np.maximum(high, observed)}
+        if test == "permutation" and not reason:
+            columns["holds"] = np.mean([cells.p(one) < ALPHA for one in others], axis=0)
+    table = pd.MultiIndex.from_product([community_labels, cells.labels], names=_COLUMNS[:2]).to_frame(
+        index=False
+    )
+    table = table.assign(**{name: values.ravel() for name, values in columns.items()})
     table["significant"] = (
         (table["p_adjusted"] < ALPHA).astype("boolean").mask(table["p"].isna() | bool(reason))
     )
-    return SemanticLoadings(table.assign(shared_words=shared), test, len(chance), reason)
+    is_used = cells.factor_stems @ cells.word_stems.T
+    table["shared_words"] = [
+        tuple(communities.index[own[community] * is_used[factor] > 0])
+        for community, factor in np.ndindex(observed.shape)
+    ]
+    return SemanticLoadings(table.reindex(columns=_COLUMNS), test, permutations, reason)
+
+
+class _Cells:
+    """The factors, set against any communities of `words`. Results are communities by factors."""
+
+    def __init__(self, network: WordNetwork, factors: pd.Series, words: pd.Index) -> None:
+        stem_of = network.words["stem"]
+        stems, mentions = (
+            pd.Index(stem_of.unique()),
+            network.mentions[network.mentions["item"].isin(factors.index)],
+        )
+        codes, self.labels = pd.factorize(factors, sort=True)
+        mentioned = stems.get_indexer(mentions["word"].map(stem_of))
+        self.item_stems = _sets(factors.index.get_indexer(mentions["item"]), mentioned, len(stems))
+        self.word_stems = _sets(np.arange(len(words)), stems.get_indexer(stem_of[words]), len(stems))
+        self.members, self.sizes = _sets(codes, np.arange(len(codes)), len(codes)), np.bincount(codes)
+        self.factor_stems = np.minimum(self.members @ self.item_stems, 1)
+        # "I" would make every item a user of its community.
+        is_telling = (network.words.loc[words, "word_class"] != "PRON").to_numpy()
+        self.word_items = self.word_stems @ self.item_stems.T * is_telling[:, None]
+
+    def loadings(self, communities: Sets, factor_stems: Sets | None = None) -> Floats:
+        """Jaccard's index. `factor_stems` may have those of many assignments."""
+        own, factors = (
+            np.minimum(communities @ self.word_stems, 1),
+            self.factor_stems if factor_stems is None else factor_stems,
+        )
+        shared = (own @ factors.mT).astype(float)
+        return shared / (own.sum(axis=-1)[:, None] + factors.sum(axis=-1)[..., None, :] - shared)
+
+    def by_chance(self, communities: Sets, permutations: int, rng: np.random.Generator) -> Floats:
+        total, items = np.zeros((len(communities), len(self.sizes))), self.members.shape[1]
+        step = max(2_000_000 // self.factor_stems.size, 1)
+        for done in range(0, permutations, step):
+            orders = rng.permuted(np.tile(np.arange(items), (min(step, permutations - done), 1)), axis=1)
+            used = self.members[:, orders].swapaxes(0, 1).reshape(-1, items) @ self.item_stems
+            total += self.loadings(
+                communities, np.minimum(used, 1).reshape(len(orders), *self.factor_stems.shape)
+            ).sum(axis=0)
+        return total / permutations
+
+    def users(self, communities: Sets) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """How many items use each community: in each factor, and in all."""
+        counts = (np.minimum(communities @ self.word_items, 1) @ self.members.T).astype(np.int64)
+        return counts, counts.sum(axis=1, keepdims=True)
+
+    def p(self, communities: Sets) -> Floats:
+        counts, users = self.users(communities)
+        return self._chances(users)[1][(*np.indices(counts.shape), counts)]
+
+    def test(self, communities: Sets) -> tuple[Floats, Floats, str | None]:
+        """The p-values, the adjusted ones, and why no test is possible, if none is."""
+        p, (masses, tails) = self.p(communities), self._chances(self.users(communities)[1])
+        if len(self.sizes) == 1:
+            return p * np.nan, p * np.nan, "with one factor there is no other way to assign the items"
+        best = np.where(masses > 0, tails, 1).min(axis=-1)
+        reason = "the items can be assigned in too few distinct ways for any adjusted p to fall below .05"
+        is_possible = discrete_fdr(best, tails, masses).min() < ALPHA - 1e-9
+        return p, discrete_fdr(p, tails, masses), None if is_possible else reason
+
+    def _chances(self, users: NDArray[np.int64]) -> tuple[Floats, Floats]:
+        """Of each count in each cell, and of at least that count."""
+        counts = np.arange(min(users.max(), self.sizes.max()) + 1)
+        masses = np.exp(hypergeom.logpmf(counts, self.sizes.sum(), users[..., None], self.sizes[:, None]))
+        return masses, masses[..., ::-1].cumsum(axis=-1)[..., ::-1].round(14).clip(1e-14, 1)
+
+
+def _matched(communities: Sets, partition: Floats) -> Sets:
+    """For each community, the parts of another partition that lie mostly in it, or else the most alike."""
+    parts = (partition == np.unique(partition)[:, None]).astype(np.float32)
+    shared, sizes = communities @ parts.T, parts.sum(axis=1)
+    alike = shared / (communities.sum(axis=1, keepdims=True) + sizes - shared)
+    is_match = 2 * shared > sizes
+    is_match[np.arange(len(communities)), alike.argmax(axis=1)] = True
+    return is_match @ parts
 
 
 def _sets(owners: NDArray[np.intp], members: NDArray[np.intp], universe: int) -> Sets:
     sets = np.zeros((owners.max() + 1, universe), dtype=np.float32)
     sets[owners, members] = 1
     return sets
-
-
-def _jaccard(communities: Sets, factors: Sets) -> NDArray[np.float64]:
-    """Communities by factors, for each of any number of assignments."""
-    shared = (communities @ factors.mT).astype(float)
-    return shared / (communities.sum(axis=-1)[:, None] + factors.sum(axis=-1)[..., None, :] - shared)
-
-
-def _permutation_test(
-    observed: NDArray[np.float64], chance: NDArray[np.float64], sizes: NDArray[np.intp]
-) -> tuple[NDArray[np.float64], str | None]:
-    if len(sizes) == 1:
-        return observed * np.nan, "with one factor there is no other way to assign the items"
-    ways = np.array([min(math.comb(int(sizes.sum()), int(size)), 10**9) for size in sizes])
-    p = np.where(1 / ways < ALPHA, permutation_p(observed, chance), np.nan)
-    if np.isnan(p).all():
-        reason = f"there are at most {ways.max()} ways to choose a factor's items"
-        return p, f"{reason}, too few for any p to fall below .05"
-    # What each cell's p would be if the true factors were the most extreme assignment.
-    best = np.where(np.isnan(p), np.nan, permutation_p(np.maximum(chance.max(axis=0), observed), chance))
-    if np.nanmin(benjamini_hochberg(best)) >= ALPHA:
-        return p, "the items can be assigned in too few distinct ways for any adjusted p to fall below .05"
-    return p, None
 
 
 def _signed_rank_test(
@@ -225,35 +277,3 @@ def _signed_rank_test(
         if differences.any():
             p[cell] = wilcoxon(differences, alternative="greater", method="asymptotic").pvalue
     return p, None
-
-
-def word_tables(words: Words, loadings: SemanticLoadings, scales: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    nodes, communities = words.network.words.assign(community=words.membership), words.communities
-    nodes["items"] = words.network.mentions.groupby("word")["item"].agg(tuple)
-    nodes = nodes[_WORD_COLUMNS].sort_values(["community", "closeness"], ascending=[True, False])
-    named = loadings.table.assign(
-        community_name=loadings.table["community"].map(communities["name"].fillna(communities["top_words"])),
-        factor_name=loadings.table["factor"].map(scales["name"]),
-    )
-    return {
-        "words": nodes.reset_index(),
-        "word_links": words.network.links,
-        "communities": communities.reset_index(),
-        "community_methods": words.methods,
-        "community_closeness": words.closeness_tests,
-        "semantic_loadings": named,
-    }
-
-
-def word_summary(words: Words, loadings: SemanticLoadings) -> dict[str, Any]:
-    return {
-        "language": words.network.language.code,
-        "pipeline": words.network.pipeline,
-        "encoder": words.encoder and words.encoder.name,
-        "n_words": len(words.network.words),
-        "n_links": len(words.network.links),
-        "n_communities": len(words.communities),
-        "modularity": words.louvain.modularity,
-        "louvain_agreement": words.louvain.agreement,
-        "n_significant_loadings": None if loadings.untestable_reason else len(loadings.significant),
-    }

@@ -5,9 +5,10 @@ from functools import partial
 import pandas as pd
 
 from psyloom.doors import option
+from psyloom.language.communities import NEAR_BEST
 from psyloom.language.encoders.registry import Card
 from psyloom.notes import Note
-from psyloom.prose import coefficient, counted, percent
+from psyloom.prose import coefficient, counted, percent, spanned
 from psyloom.psychometrics.network.uva import NOTABLE_OVERLAP
 from psyloom.questionnaire.presentation import (
     DETAIL,
@@ -26,7 +27,7 @@ from psyloom.questionnaire.words.figures import MOST_WORDS_DRAWN, draw_word_netw
 from psyloom.questionnaire.words.findings import about_loadings, about_overlap, about_words
 from psyloom.questionnaire.words.loadings import SemanticLoadings
 from psyloom.questionnaire.words.overlap import WordingOverlap
-from psyloom.report.columns import P_ADJUSTED, P, decimal, share
+from psyloom.report.columns import P_ADJUSTED, P, decimal, percentage, share
 from psyloom.report.component import Chapter, Tables
 from psyloom.report.document import Column, FigureView, Section, TableView, number, view
 from psyloom.report.references import Citations
@@ -39,11 +40,8 @@ def describe_words(
 ) -> list[Chapter]:
     found = [*about_words(words), about_loadings(words, loadings, scales)]
     sections = word_sections(words, loadings, scales, tables)
-    results = [finding for finding in found if finding.code != "too_few_permutations"]
     return [
-        Chapter(
-            found, sections, [word_methods(words, loadings, cite)], WORDS, Rank.SEMANTIC_LOADINGS, results
-        )
+        Chapter(found, sections, [word_methods(words, loadings, cite)], WORDS, Rank.SEMANTIC_LOADINGS, found)
     ]
 
 
@@ -117,7 +115,8 @@ def _about_louvain(words: Words) -> list[str]:
         f"They are the best of {louvain.runs:,} Louvain runs (modularity "
         f"{coefficient(louvain.modularity)}). On average a run agrees with them at "
         f"{coefficient(louvain.agreement)} (adjusted Rand index), and {percent(louvain.share_best)} of the "
-        "runs found exactly these.",
+        "runs found exactly these. The semantic loadings were also computed on "
+        f"{counted(louvain.near_best.shape[1], 'partition')} within {percent(NEAR_BEST)} of that modularity.",
         f"{suggested}To rename or merge communities or factors, copy "
         f"tables/names.csv, fill in its name column, and pass it with {option('names')}. Rows with one name "
         "are merged.",
@@ -173,16 +172,29 @@ def _loadings_section(
 ) -> Section:
     permuted, to = ("items", "factors") if loadings.test == "permutation" else ("words", "communities")
     marks = "Adjusted p: * < .05, ** < .01, *** < .001."
-    note = f"One-sided {loadings.test} tests, adjusted over all cells by the Benjamini–Hochberg method."
+    note = "One-sided signed-rank tests, adjusted over all cells by the Benjamini–Hochberg method. "
+    if loadings.test == "permutation":
+        marks = f"Stars mark cells in which more items use the community than chance gives. {marks}"
+        note = (
+            "The exact one-sided test is of the number of the factor's items that use the community's words, "
+            "adjusted over all cells for the false discovery rate. "
+        )
     if loadings.untestable_reason:
         marks, note = f"No test is possible, because {loadings.untestable_reason}.", ""
+    note += "The range holds the loadings of 90% of the near-best partitions of the words."
+    note += " Holds is the share of those in which p is below .05." * bool(table["holds"].count())
+    table = table.assign(
+        range=[spanned(ends, opening="") for ends in table[["loading", "low", "high"]].to_numpy()]
+    )
     caption = (
         "Each cell is the Jaccard index between the word stems of a community and of a factor's items. In "
         f"brackets is its mean when {permuted} are assigned to the {to} at random. {marks}"
     )
     title, source = "Semantic loadings", "semantic_loadings"
     columns = [_COMMUNITY, Column("community_name", "Name"), FACTOR, share("loading", "Loading")]
-    columns += [share("expected", "Chance"), P, P_ADJUSTED, Column("shared_words", "Shared words")]
+    columns += [share("expected", "Chance"), number("range", "Range", str), number("items", "Items")]
+    columns += [decimal("expected_items", "By chance", 1), P_ADJUSTED, percentage("holds", "Holds")]
+    columns.append(Column("shared_words", "Shared words"))
     views = [
         view(f"{title} above chance", source, table.loc[loadings.significant.index], columns, note=note),
         view(title, source, table, columns, note=note, folded=True, for_manuscript=True),
@@ -219,13 +231,15 @@ def word_methods(words: Words, loadings: SemanticLoadings, cite: Citations) -> s
     if loadings.untestable_reason:
         return text + f"The loadings could not be tested, because {loadings.untestable_reason}."
     if loadings.test == "permutation":
-        text += (
-            f"Each was tested one-sidedly against {loadings.permutations:,} random assignments of items to "
-            "factors of the same sizes, with p = (b + 1) / (B + 1)"
+        return (
+            f"{text}Its chance level was the mean of {loadings.permutations:,} random assignments of items "
+            "to factors of the same sizes. For each loading, the number of the factor's items that used "
+            "the community's words, pronouns apart, was tested one-sidedly against all such assignments "
+            "(an exact hypergeometric test), and adjusted over the table by a false discovery rate for "
+            f"discrete tests ({cite('heyse2011')})."
         )
-    else:
-        text += (
-            f"Each was compared by a one-sided signed-rank test with {loadings.permutations:,} random "
-            "assignments of words to communities"
-        )
-    return f"{text}, and adjusted over the table for the false discovery rate ({cite('benjamini1995')})."
+    return (
+        f"{text}Each was compared by a one-sided signed-rank test with {loadings.permutations:,} random "
+        "assignments of words to communities, and adjusted over the table for the false discovery rate "
+        f"({cite('benjamini1995')})."
+    )

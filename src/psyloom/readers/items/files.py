@@ -45,8 +45,8 @@ _REVERSE_HEADERS = "reverse|reversed|reverse keyed|reverse scored|reverse coded|
 _REVERSE_HEADERS += "|invertiert|umgepolt|polung|inverso|invertido|invertito"
 _VALUES_HEADERS = "values|value labels|coding|codes|response options|werte|valores|valori"
 _MISSING_HEADERS = "missing|missing values|missing codes|fehlende werte|valores perdidos|valori mancanti"
-_YES = re.compile("1|1 0|t|true|y|yes|x|r|reversed?|j|ja|wahr|si|vero|verdadero")
-_NO = re.compile("0|0 0|f|false|n|no|nein|falsch|falso")
+YES = re.compile("1|1 0|t|true|y|yes|x|r|reversed?|j|ja|wahr|si|vero|verdadero")
+NO = re.compile("0|0 0|f|false|n|no|nein|falsch|falso")
 _REDCAP_RATINGS = {"radio", "dropdown", "yesno", "truefalse", "slider"}
 
 
@@ -71,7 +71,7 @@ class ItemFile:
 def read_items(items: ItemSource) -> ItemFile:
     """`items` is a file, a data frame like an item table, or a mapping from column name to wording."""
     if isinstance(items, pd.DataFrame):
-        has_names = not isinstance(items.index, pd.RangeIndex) and _find(items, _NAME_HEADERS) is None
+        has_names = not isinstance(items.index, pd.RangeIndex) and find_column(items, _NAME_HEADERS) is None
         return _from_frame(items.rename_axis("item").reset_index() if has_names else items, "the item table")
     if isinstance(items, pd.Series | Mapping):
         return _from_frame(pd.DataFrame(list(items.items()), columns=["item", "text"]), "the item table")
@@ -105,8 +105,8 @@ def _from_page(parts: list[str | pd.DataFrame], source: str) -> ItemFile:
             continue
         if len(part) > 1 and _has_header(part.iloc[:1]):
             frame = part.iloc[1:].set_axis(part.iloc[0].fillna(""), axis=1)
-            name_at, text_at = _find(frame, _NAME_HEADERS), _find(frame, _TEXT_HEADERS)
-            if _find(frame, further) is not None:
+            name_at, text_at = find_column(frame, _NAME_HEADERS), find_column(frame, _TEXT_HEADERS)
+            if find_column(frame, further) is not None:
                 tables.append(_from_frame(frame, source))
             part = frame if name_at is None or text_at is None else frame.iloc[:, [name_at, text_at]]
         passages.append(_as_lines(part))
@@ -160,7 +160,7 @@ def _from_labelled_file(path: Path) -> ItemFile:
     return ItemFile(tuple(entries), path.name, is_exact=False)
 
 
-def _find(frame: pd.DataFrame, headers: str, besides: int | None = None) -> int | None:
+def find_column(frame: pd.DataFrame, headers: str, besides: int | None = None) -> int | None:
     names = [folded(name) for name in frame.columns]
     places = (place for header in headers.split("|") for place, name in enumerate(names) if name == header)
     return next((place for place in places if place != besides), None)
@@ -171,14 +171,17 @@ def _from_frame(frame: pd.DataFrame, source: str) -> ItemFile:
         column = [None] * len(frame) if place is None else frame.iloc[:, place].astype(object)
         return ["" if pd.isna(cell) else " ".join(str(cell).split()) for cell in column]
 
-    name_at, text_at = _find(frame, _NAME_HEADERS), _find(frame, _TEXT_HEADERS)
+    name_at, text_at = find_column(frame, _NAME_HEADERS), find_column(frame, _TEXT_HEADERS)
     if text_at is None and name_at is not None:  # whatever its header, wording is many different sentences
         sentences = [
             len({cell for cell in cells(at) if " " in cell}) * (at != name_at) for at in range(frame.shape[1])
         ]
         text_at = sentences.index(max(sentences)) if max(sentences) > len(frame) / 2 else None
     if text_at is None and sum(" " in cell for cell in cells(name_at)) > len(frame) / 2:
-        name_at, text_at = _find(frame, _NAME_HEADERS, besides=name_at), name_at  # "item" holds the wording
+        name_at, text_at = (
+            find_column(frame, _NAME_HEADERS, besides=name_at),
+            name_at,
+        )  # "item" holds the wording
     if (name_at is None and text_at is None) or frame.empty:
         raise DataError(
             f"{source} needs a row for each item, and the columns item (its column's name in the responses) "
@@ -189,8 +192,10 @@ def _from_frame(frame: pd.DataFrame, source: str) -> ItemFile:
     texts = [text.removeprefix("'") if text[1:2] in ("=", "+", "-", "@") else text for text in cells(text_at)]
     for name, text in zip(names, texts, strict=True):
         limits.check_text(name, text)
-    if (type_at := _find(frame, "field type")) is not None:
-        choices = cells(_find(frame, "choices calculations or slider labels|select choices or calculations"))
+    if (type_at := find_column(frame, "field type")) is not None:
+        choices = cells(
+            find_column(frame, "choices calculations or slider labels|select choices or calculations")
+        )
         rows = zip(names, texts, cells(type_at), choices, strict=True)
         entries = [
             _redcap_entry(name, text, labels) for name, text, kind, labels in rows if kind in _REDCAP_RATINGS
@@ -200,8 +205,8 @@ def _from_frame(frame: pd.DataFrame, source: str) -> ItemFile:
     subscale_at, domain_at = _levels(frame)
     subscales, notes = _subscales(names, cells(subscale_at), source)
     domains, _ = _subscales(names, cells(domain_at), source)
-    keys = _reverse_keys(names, cells(_find(frame, _REVERSE_HEADERS)), source)
-    coding = cells(_find(frame, _VALUES_HEADERS)), cells(_find(frame, _MISSING_HEADERS))
+    keys = _reverse_keys(names, cells(find_column(frame, _REVERSE_HEADERS)), source)
+    coding = cells(find_column(frame, _VALUES_HEADERS)), cells(find_column(frame, _MISSING_HEADERS))
     rows_with_content = zip(names, texts, subscales, domains, keys, *coding, strict=True)
     entries = [
         replace(entry_in_cells(name, text, values, missing), subscale=subscale, domain=domain, reverse=key)
@@ -213,8 +218,8 @@ def _from_frame(frame: pd.DataFrame, source: str) -> ItemFile:
 
 def _levels(frame: pd.DataFrame) -> tuple[int | None, int | None]:
     """The columns of the subscales and of the domains. Whatever their headers, the one nests in the other."""
-    first = _find(frame, _SUBSCALE_HEADERS)
-    second = _find(frame, _SUBSCALE_HEADERS, besides=first)
+    first = find_column(frame, _SUBSCALE_HEADERS)
+    second = find_column(frame, _SUBSCALE_HEADERS, besides=first)
     if first is None or second is None:
         return first, None
     labels = frame.iloc[:, [first, second]].set_axis([first, second], axis=1).astype(object)
@@ -271,7 +276,7 @@ def _reverse_keys(names: Sequence[str], cells: Sequence[str], source: str) -> li
         return [cell.startswith("-") for cell in cells] if len(set(cells)) > 1 else [None] * len(cells)
     keys: list[bool | None] = []
     for name, cell in zip(names, cells, strict=True):
-        is_yes, is_no = bool(_YES.fullmatch(folded(cell))), bool(_NO.fullmatch(folded(cell)))
+        is_yes, is_no = bool(YES.fullmatch(folded(cell))), bool(NO.fullmatch(folded(cell)))
         # Beside a -1, a 1 means "not reversed". Mixed with other marks, that is not for guessing.
         if not is_blank(cell) and (cell.startswith("-") or not (is_yes or is_no)):
             raise DataError(

@@ -83,7 +83,9 @@ def draw_network(
         axes.add_collection(lines, autolim=False)
     for node, (x, y) in zip(nodes.to_dict("records"), layout.positions, strict=True):
         if outline := node.get("outline"):
-            plate = _plate("pad=0.3,rounding_size=0.7", tint(outline, 0.3), outline, 0.8)
+            # Corners that are rounder than a narrow label is wide would cross each other.
+            rounding = min(0.7, 0.3 + text_width(node["label"], node["size"]) / node["size"] / 2)
+            plate = _plate(f"pad=0.3,rounding_size={rounding:.2f}", tint(outline, 0.3), outline, 0.8)
         else:
             plate = _plate("pad=0.14", tint(groups[node["group"]].colour, _BUBBLE_TINT))
         _label(axes, x, y, node["label"], node["size"], node["colour"], plate)

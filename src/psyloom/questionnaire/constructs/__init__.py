@@ -1,0 +1,1 @@
+"""The items against the user's own definitions of the constructs."""

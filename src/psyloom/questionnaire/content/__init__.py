@@ -1,0 +1,1 @@
+"""What each factor is about, and whether it is a matter of wording."""

@@ -1,0 +1,78 @@
+"""What each factor is about, and whether it follows the wording's form more than its meaning."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from psyloom.psychometrics.factor.multiple_group import CommonFactors
+from psyloom.questionnaire.content.coherence import enough_permutations, factor_coherence
+from psyloom.questionnaire.content.keying import keying_effect, opposites
+from psyloom.questionnaire.content.phrasing import coinciding, features_of
+from psyloom.questionnaire.content.report import NOT_SHOWN, SHARED, UNTESTED, Content, Marked, describe
+from psyloom.questionnaire.options import Options
+from psyloom.questionnaire.presentation import absent
+from psyloom.questionnaire.scales.scoring import Factors
+from psyloom.questionnaire.words.meanings import Meanings
+from psyloom.readers import Survey
+from psyloom.report.component import Component
+from psyloom.stats import ALPHA
+
+_MOST_WORDS, _MOST_THEMES = 5, 3
+_COLUMNS = ["coherence", "expected", "p", "p_adjusted", "confounded_with", "verdict", "words", "themes"]
+
+
+def analyse_content(
+    survey: Survey, meanings: Meanings | None, factors: Factors, common: CommonFactors, options: Options
+) -> tuple[Content | None, Component]:
+    if meanings is None or (worded := factors.membership.reindex(meanings.vectors.index).dropna()).empty:
+        return absent()
+    permutations = enough_permutations(options.permutations, worded.nunique())
+    test = partial(factor_coherence, factors=worded, permutations=permutations, seed=options.seed)
+    table, members = test(meanings.vectors), worded.groupby(worded).groups
+    table["verdict"] = np.select(
+        [table["p"].isna(), table["p_adjusted"] < ALPHA], [UNTESTED, SHARED], NOT_SHOWN
+    )
+    table["words"] = [
+        meanings.carrying_words(members[one], worded.index.difference(members[one]), _MOST_WORDS)
+        for one in table.index
+    ]
+    table["themes"] = [_main_themes(meanings.themes[members[one]]) for one in table.index]
+
+    is_descending = survey.items["descending"].fillna(False)
+    raises = (factors.items["reversed"].fillna(False) == is_descending).astype(bool)
+    marked = {}
+    for factor, feature in coinciding(features_of(meanings, survey.items["reverse"]), worded).items():
+        users = worded.index[worded.index.isin(feature.items)]
+        left = test(meanings.without(feature.pattern, users)) if feature.pattern else table
+        if not (p := left["p"].get(factor, np.nan)) < ALPHA:
+            marked[factor] = Marked(feature, int((worded[users] == factor).sum()), len(users), p)
+    opposed = opposites(common, factors.membership, raises, meanings.vectors, meanings.unrelated)
+    marked = {factor: one for factor, one in marked.items() if factor not in opposed}
+    keying = keying_effect(common.residuals, factors.membership, raises, permutations, options.seed)
+    kinds = dict.fromkeys([*opposed, *(keying.factors if keying else ())], "keying")
+    table["confounded_with"] = pd.Series(
+        kinds | {one: mark.feature.kind for one, mark in marked.items()}, dtype="str"
+    )
+
+    table = table.reindex(factors.scales.index).fillna({"verdict": UNTESTED})
+    table = table[_COLUMNS].assign(
+        n_items=table["n_items"].fillna(0).astype(int), name=factors.scales["name"]
+    )
+    content = Content(table, opposed, marked, keying, raises, permutations)
+    summary = {
+        "n_factors_with_shared_meaning": int((table["verdict"] == SHARED).sum())
+        if table["p"].count()
+        else None
+    }
+    return content, Component(
+        {"factor_content": table.reset_index()},
+        partial(describe, content, meanings, factors),
+        summary=summary,
+    )
+
+
+def _main_themes(themes: pd.Series) -> tuple[int, ...]:
+    """A theme of one item is only that item."""
+    counts = themes.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    return tuple(int(one) for one in counts.index[counts > 1][:_MOST_THEMES])

@@ -1,0 +1,1 @@
+"""The items between their meanings and their factors."""

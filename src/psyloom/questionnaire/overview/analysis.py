@@ -1,0 +1,91 @@
+"""The figure that joins the themes, the items and the factors."""
+
+from functools import partial
+
+import pandas as pd
+
+from psyloom.prose import coefficient
+from psyloom.questionnaire.content.report import NOT_SHOWN, SHARED, Content
+from psyloom.questionnaire.overview.figures import ItemMap
+from psyloom.questionnaire.presentation import FACTORS, absent, labels
+from psyloom.questionnaire.scales.scoring import Factors
+from psyloom.questionnaire.words.meanings import Meanings
+from psyloom.report.component import Chapter, Component, Tables
+from psyloom.report.document import FigureView, Section
+from psyloom.report.references import Citations
+
+_MOST_ITEMS = 140
+_MEANING = {SHARED: "Shares a meaning", NOT_SHOWN: "No clear shared meaning"}
+_STRAYING = {"misfiled", "unplaced", "stray", "off construct"}
+
+
+def overview_component(
+    meanings: Meanings | None, content: Content | None, factors: Factors, verdicts: pd.DataFrame
+) -> Component:
+    if meanings is None or content is None:
+        return absent()[1]
+    return Component({}, partial(_describe, meanings, content, factors, verdicts))
+
+
+def _describe(
+    meanings: Meanings,
+    content: Content,
+    factors: Factors,
+    verdicts: pd.DataFrame,
+    tables: Tables,
+    cite: Citations,
+) -> list[Chapter]:
+    items, communities = _items(meanings, content, verdicts), meanings.words.communities
+    details = communities["top_words"].where(communities["name"].notna(), "")
+    themes = {
+        one: (label, details[one])
+        for one, label in labels("C", communities, 60).items()
+        if one in set(items["theme"].dropna())
+    }
+    boxes = {}
+    for one, label in labels("F", factors.scales, 60).items():
+        alpha, about = factors.scales.at[one, "alpha"], content.table.loc[one]
+        lines = [f"α = {coefficient(alpha)}" * bool(pd.notna(alpha)), _MEANING.get(about["verdict"], "")]
+        lines.append(f"Confounded with {about['confounded_with']}" * bool(pd.notna(about["confounded_with"])))
+        boxes[one] = label, "\n".join(lines)
+    drawn = ItemMap(items, themes, boxes)
+    caption = (
+        "Each item is joined to the community that holds most of its words, and to its factor. A stray "
+        "item is in no factor, is answered like another subscale, or is clearly worded like another factor "
+        "or construct."
+    )
+    caption += " (R) marks an item that is worded against its factor's score." * bool(
+        items["is_reversed"].any()
+    )
+    if len(items) < len(verdicts):
+        caption += (
+            f" Of the {len(verdicts)} items, it shows {len(items)}: the strays first, and then those that "
+            "load highest."
+        )
+    figure = FigureView(
+        "item_map", "Items between their meanings and their factors", caption, drawn.draw, drawn.links()
+    )
+    return [Chapter(sections=[Section("Meanings and factors", figures=[figure])], place=FACTORS - 3)]
+
+
+def _items(meanings: Meanings, content: Content, verdicts: pd.DataFrame) -> pd.DataFrame:
+    factor = verdicts["factor"]
+    homes = verdicts.dropna(subset="factor").groupby("subscale")["factor"].agg(lambda own: own.mode().min())
+    filed_under = verdicts["subscale"].map(homes).astype("Int64").where(verdicts["answers_point_to"].notna())
+    items = verdicts[["factor", "loading"]].assign(
+        text=verdicts["text"].fillna(""),
+        theme=meanings.themes,
+        is_reversed=~content.raises & factor.notna(),
+        is_stray=[bool(_STRAYING.intersection(faults)) for faults in verdicts["faults"]],
+        worded_like=verdicts["wording_points_to"],
+        filed_under=filed_under.mask((filed_under == factor).fillna(False)),
+    )
+    place = items["loading"].groupby(factor).rank(ascending=False, method="first").fillna(1)
+    # Every factor keeps its best item, so that a stray always has one to point to.
+    need = place.mask(items["is_stray"] & (place > 1), 1.5)
+    items = items.loc[need.nsmallest(max(_MOST_ITEMS, factor.nunique())).index]
+    # Within a factor, items follow the places of their themes, so that fewer lines cross.
+    level = items["factor"].astype(float).groupby(items["theme"]).transform("mean")
+    return items.assign(level=level, fall=-items["loading"]).sort_values(
+        ["factor", "level", "theme", "fall"], kind="stable"
+    )

@@ -1,0 +1,1 @@
+"""Whether likeness of wording explains what the factors leave."""

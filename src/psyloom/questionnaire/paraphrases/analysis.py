@@ -1,0 +1,90 @@
+"""The paraphrases: what they add to reliability, and the model that allows for them."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from psyloom.errors import DataError, FitError
+from psyloom.psychometrics import EGA, cfa
+from psyloom.psychometrics.factor.reliability import keyed_moments
+from psyloom.psychometrics.sem.syntax import COVARIES, LOADS, Statement, write
+from psyloom.questionnaire.options import Options
+from psyloom.questionnaire.paraphrases.report import describe
+from psyloom.questionnaire.paraphrases.residuals import FEWEST_ITEMS, WordingResiduals, wording_residuals
+from psyloom.questionnaire.presentation import absent, with_texts
+from psyloom.questionnaire.scales.scoring import Factors
+from psyloom.questionnaire.words.analysis import mantel_permutations
+from psyloom.questionnaire.words.meanings import Meanings
+from psyloom.readers import Survey
+from psyloom.report.component import Component
+
+
+def analyse_paraphrases(
+    explored: Survey, survey: Survey, meanings: Meanings | None, fit: EGA, factors: Factors, options: Options
+) -> tuple[WordingResiduals | None, Component]:
+    """The pairs are found among the `explored` people, and the reliability is that of the whole `survey`."""
+    if meanings is None or len(meanings.vectors) < FEWEST_ITEMS or not (factors.scales["n_items"] > 1).any():
+        return absent()
+    found = wording_residuals(
+        explored,
+        meanings.vectors,
+        factors.membership,
+        correlations=fit.correlations,
+        related=meanings.related,
+        permutations=mantel_permutations(len(meanings.vectors), options),
+        seed=options.seed,
+    )
+    lines = [
+        write([Statement(pair.item_a, COVARIES, pair.item_b)]) for pair in found.paraphrases.itertuples()
+    ]
+    pairs = with_texts(found.pairs, survey.items["text"])
+    tables = {
+        "wording_residuals": pairs.assign(model_line=pd.Series(lines, found.paraphrases.index, dtype="str"))
+    }
+    if rows := [
+        row for factor in factors.scales.index if (row := _owed(factor, found.paraphrases, survey, factors))
+    ]:
+        tables["paraphrase_reliability"] = pd.DataFrame(rows)
+    summary = {"wording_residuals": {"r": found.r, "p": found.p, "n_paraphrases": len(lines)}}
+    return found, Component(
+        tables, partial(describe, found, meanings.related, factors.scales), summary=summary
+    )
+
+
+def _owed(factor: int, pairs: pd.DataFrame, survey: Survey, factors: Factors) -> dict[str, float] | None:
+    """Alpha and omega count what a pair shares as true variance. Here it counts as error."""
+    items, scale = (
+        list(factors.membership.index[factors.membership.isin([factor])]),
+        factors.scales.loc[factor],
+    )
+    own = pairs[pairs["item_a"].isin(items) & pairs["item_b"].isin(items)]
+    if own.empty:
+        return None
+    moments = keyed_moments(survey.responses[items], scale["reversed"])[1]
+    first, second = (pd.Index(items).get_indexer(own[end]) for end in ("item_a", "item_b"))
+    names = [f"item{place}" for place in range(len(items))]
+    model = [Statement("factor", LOADS, name, is_freed=True) for name in names]
+    model += [Statement("factor", COVARIES, "factor", 1.0)]
+    model += [Statement(names[one], COVARIES, names[other]) for one, other in zip(first, second, strict=True)]
+    row = {"factor": factor, "pairs": len(own), "alpha": scale["alpha"], "alpha_without": np.nan}
+    row |= {"omega": scale["omega"], "omega_without": np.nan}
+    try:
+        fit = cfa(pd.DataFrame(moments.pearson, columns=names), model, n=len(survey.responses))
+    except (DataError, FitError):  # too few items are left to anchor the factor
+        return row
+    if fit.notes:
+        return row
+    estimates = fit.parameters.set_index(["lhs", "op", "rhs"])["estimate"].to_dict()
+    loadings = np.array([estimates["factor", LOADS, name] for name in names])
+    shared = np.array([estimates[one[:3]] for one in model[-len(own) :]])
+    unique, sd = (
+        sum(estimates[name, COVARIES, name] for name in names),
+        np.sqrt(moments.covariance.diagonal()),
+    )
+    owed = len(items) / (len(items) - 1) * 2 * shared @ (sd[first] * sd[second]) / moments.covariance.sum()
+    common = loadings.sum() ** 2
+    return row | {
+        "alpha_without": scale["alpha"] - owed,
+        "omega_without": common / (common + unique + 2 * shared.sum()),
+    }

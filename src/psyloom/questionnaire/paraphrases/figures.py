@@ -1,0 +1,39 @@
+"""Likeness of wording against what the factors leave."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from psyloom.report.plot.canvas import Canvas
+from psyloom.report.plot.style import FAINT, INK, MUTED, NEGATIVE, print_style
+
+
+@print_style()
+def draw_residuals(points: pd.DataFrame, paraphrases: pd.DataFrame, ax: Axes | None = None) -> Figure:
+    canvas = Canvas(400, 280, ax)
+    axes = canvas.main_axes_at(50, 52, 340, 220)
+    marked = points.merge(paraphrases[["item_a", "item_b"]])
+    axes.axhline(0, color=FAINT, lw=0.6, zorder=0)
+    look: dict[str, Any] = {"s": 16, "lw": 0, "rasterized": len(points) > 2_000}
+    axes.scatter(
+        points["similarity"],
+        points["residual"],
+        c=MUTED,
+        marker=".",
+        alpha=0.4,
+        label="Pairs of items",
+        **look,
+    )
+    if len(marked):
+        axes.scatter(marked["similarity"], marked["residual"], c=NEGATIVE, s=18, lw=0, label="Paraphrases")
+    ends = np.array([points["similarity"].min(), points["similarity"].max()])
+    if np.ptp(ends) > 1e-6:
+        axes.plot(
+            ends, np.polyval(np.polyfit(points["similarity"], points["residual"], 1), ends), color=INK, lw=0.9
+        )
+    axes.set(xlabel="Similarity of the wording (cosine)", ylabel="Correlation that the factors leave")
+    canvas.key_at(0.5, 0, axes.get_legend_handles_labels()[0], loc="lower center", ncols=2, handletextpad=0.1)
+    return canvas.figure

@@ -1,0 +1,1 @@
+"""All the evidence on each item, and what to do with it."""

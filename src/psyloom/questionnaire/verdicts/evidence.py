@@ -1,0 +1,107 @@
+"""Gather what each feature found about each item."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from psyloom.errors import PsyloomError
+from psyloom.progress import Progress
+from psyloom.psychometrics.factor.multiple_group import CommonFactors
+from psyloom.questionnaire.confirmatory.comparison import Comparison
+from psyloom.questionnaire.invariance.analysis import analyse_invariance
+from psyloom.questionnaire.scales.scoring import Factors
+from psyloom.questionnaire.verdicts.strays import fit_of_meaning, misfiled_items
+from psyloom.questionnaire.words.meanings import Meanings
+from psyloom.readers import Survey
+from psyloom.report.component import Tables
+
+MOST_ITEMS_FOR_INVARIANCE = 60
+
+
+def biased_items(
+    survey: Survey, who: pd.DataFrame, model: Comparison | None, progress: Progress
+) -> pd.DataFrame | None:
+    """By item: its largest `effect`, whether it is `flagged`, and `across` what. None if it was not tested."""
+    if model is None or len(survey.items) > MOST_ITEMS_FOR_INVARIANCE:
+        return None
+    with threadpool_limits(limits=1), suppress(PsyloomError):
+        tests = analyse_invariance(survey, who, model.specification, model.declared, progress)
+        if parts := [one.result.items.assign(across=one.role) for one in tests if one.result]:
+            ranked = pd.concat(parts).sort_values(["flagged", "effect"], ascending=False, kind="stable")
+            return ranked.drop_duplicates("item").set_index("item")[["effect", "flagged", "across"]]
+    return None
+
+
+def gather(
+    survey: Survey,
+    pearson: pd.DataFrame,
+    factors: Factors,
+    common: CommonFactors,
+    meanings: Meanings | None,
+    biased: pd.DataFrame | None,
+    tables: Tables,
+) -> pd.DataFrame:
+    """By item. `tables` are those of the other features, and a column is empty where its feature did not run."""
+    membership, items = factors.membership, survey.items.index
+    table = factors.items[["factor", "subscale", "stability", "text"]].copy()
+    table["loading"] = [
+        common.structure.at[item, factor] if factor in common.structure else np.nan
+        for item, factor in membership.fillna(0).items()
+    ]
+    misfiled = misfiled_items(pearson, survey.items["subscale"], survey.responses.count())
+    table = table.join(
+        misfiled.set_axis(["answers_point_to", "with_subscale", "with_other_subscale"], axis=1)
+    )
+
+    meaning = pd.DataFrame({"own": np.nan, "other": np.nan, "nearest": pd.NA, "points": False}, items)
+    if meanings:
+        clearly_nearer = meanings.words.thresholds.clearly_nearer if meanings.words.encoder else None
+        meaning = fit_of_meaning(meanings.vectors, membership, clearly_nearer)
+    table["meaning_own"], table["meaning_other"] = meaning["own"], meaning["other"]
+    table["wording_points_to"] = meaning["nearest"].where(meaning["points"]).astype("Int64")
+
+    pairs = pd.DataFrame(
+        _weaker(_dependent_pairs(tables), table["loading"]),
+        columns=["item", "redundant_with", "residual", "is_paraphrase", "is_weaker"],
+    )
+    table = table.join(
+        pairs.sort_values("is_weaker", ascending=False, kind="stable")
+        .drop_duplicates("item")
+        .set_index("item")
+    )
+    table[["invariance_effect", "invariance_flagged", "invariance_across"]] = (
+        np.nan if biased is None else biased.reindex(items)
+    )
+    nearer = tables.get("construct_strays", pd.DataFrame(columns=["item", "nearer_to"]))
+    table["nearer_construct"] = nearer.set_index("item")["nearer_to"]
+    flags = ["is_paraphrase", "is_weaker", "invariance_flagged"]
+    return table.astype(dict.fromkeys(flags, "boolean")).rename_axis("item")
+
+
+def _dependent_pairs(tables: Tables) -> list[tuple[str, str, float, bool]]:
+    """The largest residual first, with whether the wording explains it."""
+    found: dict[frozenset[str], tuple[str, str, float, bool]] = {}
+    for name, flag in (("wording_residuals", "paraphrase"), ("redundant_pairs", "redundant")):
+        for pair in tables[name].query(flag).itertuples() if name in tables else ():
+            line = pair.item_a, pair.item_b, pair.residual, flag == "paraphrase"
+            found.setdefault(frozenset(line[:2]), line)
+    return sorted(found.values(), key=lambda line: (-abs(line[2]), line[:2]))
+
+
+def _weaker(
+    pairs: list[tuple[str, str, float, bool]], loadings: pd.Series
+) -> Iterator[tuple[str, str, float, bool, bool]]:
+    """Each item with its partner. Of a pair only one has to change, and none if one is changed already."""
+    changed = set[str]()
+    for first, second, *evidence in pairs:
+        weaker = (
+            None
+            if changed & {first, second}
+            else min(sorted((first, second), reverse=True), key=loadings.fillna(0).get)
+        )
+        changed |= {weaker} if weaker else set()
+        yield first, second, *evidence, first == weaker
+        yield second, first, *evidence, second == weaker
