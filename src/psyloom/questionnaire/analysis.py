@@ -111,7 +111,9 @@ def analyse(options: Options) -> QuestionnaireResult:
     meanings = Meanings(words, survey.items["text"].dropna()) if words else None
     common = common_factors(fit.correlations, factors.membership, factors.reverse)
     content = added(analyse_content(survey, meanings, factors, common, options))
-    residuals = added(analyse_paraphrases(explored, survey, meanings, fit, factors, options))
+    residuals = added(
+        analyse_paraphrases(explored, survey, meanings, fit, factors, confirmed.described, options)
+    )
     constructs = added(analyse_constructs(definitions, words, factors.items, factors.scales))
     biased = biased_items(survey, who, confirmed.described, options.progress)
     tables = merged(component.tables for component in components)

@@ -76,6 +76,11 @@ def labels(prefix: str, table: pd.DataFrame, width: int = 40) -> dict[int, str]:
     }
 
 
+def sentence_labels(scales: pd.DataFrame) -> dict[int, str]:
+    """Where a label runs on into a sentence, a factor's words need brackets."""
+    return labels("F", scales.assign(top_words="(" + scales["top_words"].astype("str") + ")"), 80)
+
+
 def short_label(label: str, width: int) -> str:
     """Shortening spares a name's mark."""
     mark = next((mark for mark in (SUGGESTED, UNCHECKED) if label.endswith(mark)), "")

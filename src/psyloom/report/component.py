@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import igraph
@@ -34,6 +35,7 @@ class Component:
     notes: Sequence[Note] = ()
     summary: Mapping[str, Any] = field(default_factory=dict)
     graphs: Mapping[str, igraph.Graph] = field(default_factory=dict)
+    attach: Callable[[Path], None] | None = None  # writes files of its own into the output folder
 
 
 def merged(parts: Iterable[Mapping[str, Any]]) -> dict[str, Any]:

@@ -136,6 +136,9 @@ class Result:
 
     def write_attachments(self, folder: Path) -> None:
         """Write files of the analysis's own, such as a model, into the unfinished output folder."""
+        for component in self.components:
+            if component.attach:
+                component.attach(folder)
 
     def plot(self, name: str, ax: Axes | None = None) -> Figure:
         """Draw one of `figures`, on `ax` or on a figure of its own."""

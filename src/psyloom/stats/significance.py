@@ -88,8 +88,8 @@ def two_stage_fdr(p: Floats) -> Floats:
     No p is made smaller than it was, so that each single claim also keeps its level.
     """
     first = benjamini_hochberg(p) * (1 + ALPHA)
-    tested = max(np.count_nonzero(~np.isnan(p)), 1)
-    null_share = max(tested - np.count_nonzero(first < ALPHA), 1) / tested
+    tested = max(int((~np.isnan(p)).sum()), 1)
+    null_share = max(tested - int((first < ALPHA).sum()), 1) / tested
     return np.maximum(first * null_share, p).clip(max=1)
 
 

@@ -24,7 +24,7 @@ class CommonFactors(NamedTuple):
 def common_factors(
     correlations: pd.DataFrame, factors: pd.Series, reverse: Collection[str] = ()
 ) -> CommonFactors:
-    """Each factor is what its items' sum has in common. Every item may load on all, and one alone has none."""
+    """A factor is the common part of its items' sum. Every item may load on all. One alone has none."""
     items = correlations.index
     own = factors.reindex(items)
     members = pd.get_dummies(own.where(own.duplicated(keep=False)), dtype=float)

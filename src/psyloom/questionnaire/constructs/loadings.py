@@ -11,7 +11,7 @@ from psyloom.questionnaire.constructs.figures import draw_constructs
 from psyloom.readers.cells import folded
 
 _COVERS = 0.3  # under the default encoder
-_CLEARLY = 2  # times the margin between factors, whose cosines are means of several
+_CLEARLY = 1.5  # times the margin between factors, whose cosines are means of several
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def construct_loadings(
     >>> from psyloom import language, questionnaire, readers
     >>> encoder = language.load_encoder()
     >>> vectors = pd.DataFrame(encoder.encode(["I lie awake at night."]), index=["S1"])
-    >>> definitions = readers.read_constructs({"Insomnia": "Trouble sleeping.", "Anger": "Losing one's temper."})
+    >>> definitions = readers.read_constructs({"Insomnia": "Trouble sleeping.", "Anger": "A hot temper."})
     >>> questionnaire.construct_loadings(vectors, definitions, encoder).intended.tolist()
     ['Insomnia']
     """
@@ -120,7 +120,7 @@ def construct_loadings(
     has_facets = definitions["facet"].notna().groupby(constructs).transform("any")
     narrow = definitions[~definitions["rival"] & (definitions["facet"].notna() | ~has_facets)]
     near = cosines[narrow.index]
-    covers = near.ge((near.max(axis=1) - encoder.thresholds.clearly_nearer).clip(lower=least), axis=0)
+    covers = near.ge(near.max(axis=1).clip(lower=least), axis=0)
     facets = narrow[["construct", "facet"]].assign(
         n_items=covers.sum(),
         items=[tuple(near.loc[covers[one], one].sort_values(ascending=False).index) for one in near],

@@ -51,7 +51,7 @@ def describe(
     methods = (
         "The items were compared with written definitions of the constructs, by the cosine between their "
         "sentence vectors. A facet counted as covered if an item had a cosine of at least "
-        f"{coefficient(found.least)} with it, and was not clearly nearer to another facet. These "
+        f"{coefficient(found.least)} with it, and was nearer to no other facet. These "
         "comparisons were descriptive."
     )
     section = Section("Your constructs", text, [figure], _views(found, scales, tables))

@@ -9,7 +9,8 @@ from psyloom.psychometrics.factor.multiple_group import CommonFactors
 from psyloom.questionnaire.content.coherence import enough_permutations, factor_coherence
 from psyloom.questionnaire.content.keying import keying_effect, opposites
 from psyloom.questionnaire.content.phrasing import coinciding, features_of
-from psyloom.questionnaire.content.report import NOT_SHOWN, SHARED, UNTESTED, Content, Marked, describe
+from psyloom.questionnaire.content.report import describe
+from psyloom.questionnaire.content.result import APART, NOT_SHOWN, SHARED, UNTESTED, Content, Marked
 from psyloom.questionnaire.options import Options
 from psyloom.questionnaire.presentation import absent
 from psyloom.questionnaire.scales.scoring import Factors
@@ -20,6 +21,7 @@ from psyloom.stats import ALPHA
 
 _MOST_WORDS, _MOST_THEMES = 5, 3
 _COLUMNS = ["coherence", "expected", "p", "p_adjusted", "confounded_with", "verdict", "words", "themes"]
+_COLUMNS += ["cosine", "cosine_expected", "p_alike"]
 
 
 def analyse_content(
@@ -30,9 +32,9 @@ def analyse_content(
     permutations = enough_permutations(options.permutations, worded.nunique())
     test = partial(factor_coherence, factors=worded, permutations=permutations, seed=options.seed)
     table, members = test(meanings.vectors), worded.groupby(worded).groups
-    table["verdict"] = np.select(
-        [table["p"].isna(), table["p_adjusted"] < ALPHA], [UNTESTED, SHARED], NOT_SHOWN
-    )
+    is_apart = table["p_adjusted"] < ALPHA
+    kinds = {UNTESTED: table["p"].isna(), SHARED: is_apart & (table["p_alike"] < ALPHA), APART: is_apart}
+    table["verdict"] = np.select(list(kinds.values()), list(kinds), NOT_SHOWN)
     table["words"] = [
         meanings.carrying_words(members[one], worded.index.difference(members[one]), _MOST_WORDS)
         for one in table.index
@@ -45,14 +47,14 @@ def analyse_content(
     for factor, feature in coinciding(features_of(meanings, survey.items["reverse"]), worded).items():
         users = worded.index[worded.index.isin(feature.items)]
         left = test(meanings.without(feature.pattern, users)) if feature.pattern else table
-        if not (p := left["p"].get(factor, np.nan)) < ALPHA:
+        if not (p := left["p_alike"].get(factor, np.nan)) < ALPHA:
             marked[factor] = Marked(feature, int((worded[users] == factor).sum()), len(users), p)
     opposed = opposites(common, factors.membership, raises, meanings.vectors, meanings.unrelated)
     marked = {factor: one for factor, one in marked.items() if factor not in opposed}
     keying = keying_effect(common.residuals, factors.membership, raises, permutations, options.seed)
-    kinds = dict.fromkeys([*opposed, *(keying.factors if keying else ())], "keying")
+    keyed = dict.fromkeys([*opposed, *(keying.factors if keying else ())], "keying")
     table["confounded_with"] = pd.Series(
-        kinds | {one: mark.feature.kind for one, mark in marked.items()}, dtype="str"
+        keyed | {one: mark.feature.kind for one, mark in marked.items()}, dtype="str"
     )
 
     table = table.reindex(factors.scales.index).fillna({"verdict": UNTESTED})

@@ -13,6 +13,7 @@ from psyloom.stats import ALPHA, permutation_p
 from psyloom.stats.significance import two_stage_fdr
 
 _CELLS_AT_ONCE = 2_000_000
+_FEWEST_ITEMS = 3  # two have only one cosine
 
 
 def enough_permutations(asked: int, tests: int) -> int:
@@ -27,10 +28,13 @@ def factor_coherence(
     permutations: int = Options.permutations,
     seed: int = DEFAULT_SEED,
 ) -> pd.DataFrame:
-    """Test for each factor whether its items are more alike in meaning than they are like other items.
+    """Test for each factor whether its items have a meaning that sets them apart from the scale's others.
 
-    By factor, the table has `n_items`, `coherence` (their mean cosine), `expected` (what their cosines with
-    the other factors' items would give), `p` and `p_adjusted`. With one factor there is no test.
+    By factor, the table has `coherence`, the mean cosine of its items after the scale's mean vector is taken
+    away, with what chance gives as `expected`, and `p` and `p_adjusted`. A mixed factor can stand apart only
+    because the others do. So `p_alike` also tests the plain `cosine` within the factor against
+    `cosine_expected`, which its cosines with the other factors' items give. There is no test with one factor,
+    nor of a factor with fewer than three items.
 
     Parameters
     ----------
@@ -57,39 +61,41 @@ def factor_coherence(
     # Sorting makes the permutations independent of the order of the columns.
     known = factors[factors.index.isin(vectors.index)].dropna().sort_index()
     codes, labels = pd.factorize(known, sort=True)
-    own = vectors.loc[known.index].to_numpy(float)
-    cosines, sizes = own @ own.T, np.bincount(codes)
-    np.fill_diagonal(cosines, 0)
-    within, expected = (one[0] for one in _likeness(cosines, codes[None], sizes))
-    p = np.full(len(sizes), np.nan)
-    if len(sizes) > 1:
+    own, sizes = vectors.loc[known.index].to_numpy(float), np.bincount(codes)
+    centred = own - own.sum(axis=0) / max(len(own), 1)
+    centred /= np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-9)
+    matrices = [one @ one.T * (1 - np.eye(len(own))) for one in (centred, own)]
+
+    def measured(dealings: np.ndarray) -> Floats:
+        """Dealings by measures by factors: the coherence, the cosine, and the cosine that is expected."""
+        members = (dealings[:, None, :] == np.arange(len(sizes))[:, None]).astype(float)
+        return np.stack(
+            [_likeness(matrices[0], members, sizes)[0], *_likeness(matrices[1], members, sizes)], axis=1
+        )
+
+    observed, p = measured(codes[None])[0], np.full((2, len(sizes)), np.nan)
+    is_possible = [
+        size >= _FEWEST_ITEMS and math.comb(len(codes), size) > 1 / ALPHA for size in sizes.tolist()
+    ]
+    if any(is_possible):
         rng, total = np.random.default_rng(seed), enough_permutations(permutations, len(sizes))
         step = max(_CELLS_AT_ONCE // (len(codes) * len(sizes)), 1)
-        dealings = (
-            rng.permuted(np.tile(codes, (min(step, total - done), 1)), axis=1)
-            for done in range(0, total, step)
-        )
-        chance = np.concatenate([np.subtract(*_likeness(cosines, dealt, sizes)) for dealt in dealings])
-        is_possible = [size > 1 and math.comb(len(codes), size) > 1 / ALPHA for size in sizes.tolist()]
-        p = np.where(is_possible, permutation_p(within - expected, chance), np.nan)
-    columns = {
-        "n_items": sizes,
-        "coherence": within,
-        "expected": expected,
-        "p": p,
-        "p_adjusted": two_stage_fdr(p),
-    }
-    return pd.DataFrame(columns, pd.Index(labels, name="factor"))
+        counts = (min(step, total - done) for done in range(0, total, step))
+        chance = np.concatenate([measured(rng.permuted(np.tile(codes, (one, 1)), axis=1)) for one in counts])
+        contrasts = np.array([[1, 0, 0], [0, 1, -1]])
+        p = np.where(is_possible, permutation_p(contrasts @ observed, contrasts @ chance), np.nan)
+    by_chance = matrices[0].sum() / (len(own) * (len(own) - 1)) if len(own) > 1 else np.nan
+    columns = {"n_items": sizes, "coherence": observed[0], "expected": by_chance, "p": p[0]}
+    columns |= {"p_adjusted": two_stage_fdr(p[0]), "cosine": observed[1], "cosine_expected": observed[2]}
+    return pd.DataFrame(columns | {"p_alike": p[1]}, pd.Index(labels, name="factor"))
 
 
-def _likeness(cosines: Floats, dealings: np.ndarray, sizes: np.ndarray) -> tuple[Floats, Floats]:
+def _likeness(cosines: Floats, members: Floats, sizes: np.ndarray) -> tuple[Floats, Floats]:
     """Dealings by factors: the mean cosine within, and what it would be with no meaning of its own.
 
-    Some items are near to everything, so the second comes from pairs across factors alone. Centring on the
-    whole scale would make a mixed factor look coherent, only because it is unlike a coherent one.
+    Some items are near to everything, and pairs across the factors show by how much.
     """
-    members = (dealings[:, None, :] == np.arange(len(sizes))[:, None]).astype(float)
-    reach = (members.reshape(len(dealings) * len(sizes), len(cosines)) @ cosines).reshape(members.shape)
+    reach = (members.reshape(len(members) * len(sizes), len(cosines)) @ cosines).reshape(members.shape)
     inside = (reach * members).sum(axis=2)
     across, pairs = reach.sum(axis=2) - inside, sizes * (sizes.sum() - sizes)
     with np.errstate(divide="ignore", invalid="ignore"):

@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from psyloom.arrays import Floats
 from psyloom.psychometrics.factor.multiple_group import CommonFactors
 from psyloom.stats import ALPHA, permutation_p
 
-LEAST_LOADING = 0.25
+LEAST_LOADING = 0.3
 
 _FEWEST_OF_A_KIND = 3
 _ONE_TRAIT = 0.5  # two factors that correlate less are hardly two ends of one
@@ -18,7 +17,7 @@ _SAME_SUBJECT = 0.6  # of the way from unrelated items to a factor's own
 
 
 class KeyingEffect(NamedTuple):
-    loading: float  # of a further factor on the reversed items
+    loading: float  # of a further factor on the reversed items, in `factors` if there are any
     p: float
     factors: tuple[int, ...]  # in which it is large and clear
 
@@ -33,7 +32,8 @@ def keying_effect(
     own = factors.dropna().sort_index()
     keys = raises[own.index].astype(float)
     centred = (keys - keys.groupby(own).transform("mean")).to_numpy()
-    if np.minimum(keys.groupby(own).sum(), (1 - keys).groupby(own).sum()).sum() < _FEWEST_OF_A_KIND:
+    rarer = np.minimum(keys.groupby(own).sum(), (1 - keys).groupby(own).sum())
+    if rarer.sum() < _FEWEST_OF_A_KIND:
         return None
     left, rng = residuals.loc[own.index, own.index].to_numpy(), np.random.default_rng(seed)
     dealt, places = np.tile(centred, (permutations, 1)), own.groupby(own).indices
@@ -42,12 +42,15 @@ def keying_effect(
     shares, weights = centred * (left @ centred), centred**2 * (centred @ centred - centred**2)
     p = float(permutation_p(shares.sum(), np.einsum("di,di->d", dealt @ left, dealt)))
 
-    def loading(at: Floats | slice) -> float:
+    def loading(at: np.ndarray | slice) -> float:
         return float(np.sqrt(max(shares[at].sum(), 0) / max(weights[at].sum(), 1e-9)))
 
     is_clear = p < ALPHA and loading(slice(None)) >= LEAST_LOADING
     found = tuple(int(factor) for factor, at in places.items() if is_clear and loading(at) >= LEAST_LOADING)
-    return KeyingEffect(loading(slice(None)), p, found)
+    found = (
+        tuple(factor for factor in found if rarer[factor] > 1) or found
+    )  # one item says little of its factor
+    return KeyingEffect(loading(np.flatnonzero(own.isin(found)) if found else slice(None)), p, found)
 
 
 class Opposite(NamedTuple):
@@ -61,7 +64,7 @@ def opposites(
     common: CommonFactors, factors: pd.Series, raises: pd.Series, vectors: pd.DataFrame, unrelated: float
 ) -> dict[int, Opposite]:
     """The factors that say much the same as another one, but the other way round."""
-    share, found = raises.astype(float).groupby(factors).mean(), {}
+    share, found = raises.astype(float).groupby(factors).mean(), dict[int, Opposite]()
     worded = factors.reindex(vectors.index)
     sizes, means = worded.value_counts(), vectors.groupby(worded).mean()
     pure = [

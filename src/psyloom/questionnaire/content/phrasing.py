@@ -35,7 +35,7 @@ def features_of(meanings: Meanings, declared_reverse: pd.Series) -> list[Feature
 
 def _phrases(meanings: Meanings) -> Iterator[Feature]:
     """Of two words or more. Of those that the same items have, only the longest."""
-    users, spelt = defaultdict(set), {}
+    users, spelt = defaultdict(set), dict[str, str]()
     for item in sorted(meanings.texts.index):
         words = _WORD.findall(meanings.sentence(item))
         for start in range(len(words)):

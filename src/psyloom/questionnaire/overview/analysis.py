@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 
 from psyloom.prose import coefficient
-from psyloom.questionnaire.content.report import NOT_SHOWN, SHARED, Content
+from psyloom.questionnaire.content.result import APART, NOT_SHOWN, SHARED, Content
 from psyloom.questionnaire.overview.figures import ItemMap
 from psyloom.questionnaire.presentation import FACTORS, absent, labels
 from psyloom.questionnaire.scales.scoring import Factors
@@ -15,8 +15,7 @@ from psyloom.report.document import FigureView, Section
 from psyloom.report.references import Citations
 
 _MOST_ITEMS = 140
-_MEANING = {SHARED: "Shares a meaning", NOT_SHOWN: "No clear shared meaning"}
-_STRAYING = {"misfiled", "unplaced", "stray", "off construct"}
+_MEANING = {SHARED: "Shares a meaning", APART: "Set apart in meaning", NOT_SHOWN: "Shared meaning not shown"}
 
 
 def overview_component(
@@ -76,7 +75,8 @@ def _items(meanings: Meanings, content: Content, verdicts: pd.DataFrame) -> pd.D
         text=verdicts["text"].fillna(""),
         theme=meanings.themes,
         is_reversed=~content.raises & factor.notna(),
-        is_stray=[bool(_STRAYING.intersection(faults)) for faults in verdicts["faults"]],
+        is_stray=factor.isna()
+        | verdicts[["answers_point_to", "wording_points_to", "nearer_construct"]].notna().any(axis=1),
         worded_like=verdicts["wording_points_to"],
         filed_under=filed_under.mask((filed_under == factor).fillna(False)),
     )

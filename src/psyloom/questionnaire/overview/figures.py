@@ -11,7 +11,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import PathPatch, Rectangle
+from matplotlib.patches import Patch, PathPatch, Rectangle
 from matplotlib.path import Path
 from scipy.optimize import isotonic_regression
 
@@ -20,9 +20,9 @@ from psyloom.report.document import LINKED
 from psyloom.report.plot.canvas import Canvas
 from psyloom.report.plot.style import INK, MUTED, PAGE_WIDTH, group_colour, print_style, text_width, tint
 
-_THEMES, _ITEMS, _FACTORS = (2.0, 92.0), (124.0, 374.0), (410.0, PAGE_WIDTH - 2)  # left and right edges
+_THEMES, _ITEMS, _FACTORS = (2.0, 96.0), (146.0, 380.0), (408.0, PAGE_WIDTH - 2)  # left and right edges
 _ROW, _GAP, _LINE, _TOP, _FOOT, _SIZE = 10.0, 6.0, 8.0, 20.0, 24.0, 6.3
-_STRAY_FILL = "#FFE9A8"
+_STRAY: dict[str, Any] = {"facecolor": "#FFE14D", "edgecolor": INK, "lw": 0.7}
 _STRAYS = {
     "worded_like": ("Worded like this factor", (0, (3, 1.5))),
     "filed_under": ("Declared here, but answered otherwise", (0, (1, 1.2))),
@@ -39,7 +39,7 @@ class ItemMap:
 
     def links(self) -> dict[str, list[str]]:
         """For each part that can be chosen, the parts that light up with it."""
-        lit = defaultdict(list)
+        lit = defaultdict[str, list[str]](list)
         for row, item in enumerate(self.items.to_dict("records")):
             ends = {key: item[key] for key in ("theme", "factor", *_STRAYS) if pd.notna(item[key])}
             boxes = [_id("theme" if key == "theme" else "factor", end) for key, end in ends.items()]
@@ -94,16 +94,14 @@ class ItemMap:
                 )
         for row, (item, y) in enumerate(zip(items.itertuples(), middles, strict=True)):
             _item(axes, row, item, y, places)
-        key: list[Any] = [
-            Line2D([], [], color=_STRAY_FILL, lw=7, solid_capstyle="butt", label="▸ Stray item")
-        ] * bool(items["is_stray"].any())
-        key += [
+        handles: list[Any] = [Patch(label="Stray item", **_STRAY)] * bool(items["is_stray"].any())
+        handles += [
             Line2D([], [], color=INK, lw=1, ls=dashes, label=label)
             for kind, (label, dashes) in _STRAYS.items()
             if items[kind].count()
         ]
-        if key:
-            canvas.key_at(0.5, 0, key, loc="lower center", ncols=3, fontsize=7)
+        if handles:
+            canvas.key_at(0.5, 0, handles, loc="lower center", ncols=3, fontsize=7)
         return canvas.figure
 
 
@@ -113,13 +111,11 @@ def _id(kind: str, key: object) -> str:
 
 def _item(axes: Axes, row: int, item: Any, y: float, places: Mapping[str, Mapping[int, float]]) -> None:
     colour, (left, right) = group_colour(0 if pd.isna(item.factor) else item.factor), _ITEMS
-    fill = _STRAY_FILL if item.is_stray else tint(colour, 0.1)
+    look: dict[str, Any] = _STRAY if item.is_stray else {"facecolor": tint(colour, 0.1), "lw": 0}
     axes.add_patch(
-        Rectangle(
-            (left, y - _ROW / 2 + 0.5), right - left, _ROW - 1, facecolor=fill, lw=0, gid=_id("band", row)
-        )
+        Rectangle((left, y - _ROW / 2 + 0.5), right - left, _ROW - 1, gid=_id("band", row), **look)
     )
-    text = f"{'▸ ' * item.is_stray}{shortened(item.Index, 14)}{' (R)' * item.is_reversed}  {item.text}"
+    text = f"{shortened(item.Index, 14)}{' (R)' * item.is_reversed}  {item.text}"
     axes.text(
         left + 2, y + 0.4, _fitted(text, right - left - 22), va="center", size=_SIZE, gid=_id("item", row)
     )
@@ -176,10 +172,8 @@ def _curve(axes: Axes, start: tuple[float, float], end: tuple[float, float], **l
 def _box(
     axes: Axes, name: str, lines: list[str], edges: tuple[float, float], middle: float, colour: str
 ) -> None:
-    corner, look = (
-        (edges[0], middle - _height(lines) / 2),
-        {"facecolor": tint(colour, 0.1), "edgecolor": colour, "lw": 0.8},
-    )
+    corner = edges[0], middle - _height(lines) / 2
+    look: dict[str, Any] = {"facecolor": tint(colour, 0.1), "edgecolor": colour, "lw": 0.8}
     axes.add_patch(
         Rectangle(corner, edges[1] - edges[0], _height(lines), gid=f"{name}-box", zorder=4, **look)
     )
@@ -196,7 +190,7 @@ def _box(
 
 
 def _wrapped(title: str, detail: str) -> list[str]:
-    parts = [textwrap.wrap(part, 24, max_lines=3, placeholder="…") for part in (title, *detail.splitlines())]
+    parts = [textwrap.wrap(part, 25, max_lines=3, placeholder="…") for part in (title, *detail.splitlines())]
     return [_fitted(line, _THEMES[1] - _THEMES[0] - 5) for part in parts for line in part]
 
 

@@ -1,6 +1,8 @@
 """The paraphrases: what they add to reliability, and the model that allows for them."""
 
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -8,9 +10,11 @@ import pandas as pd
 from psyloom.errors import DataError, FitError
 from psyloom.psychometrics import EGA, cfa
 from psyloom.psychometrics.factor.reliability import keyed_moments
-from psyloom.psychometrics.sem.syntax import COVARIES, LOADS, Statement, write
+from psyloom.psychometrics.sem.syntax import COVARIES, LOADS, Statement, observed_in, write
+from psyloom.questionnaire.confirmatory.comparison import Comparison
+from psyloom.questionnaire.confirmatory.files import write_models
 from psyloom.questionnaire.options import Options
-from psyloom.questionnaire.paraphrases.report import describe
+from psyloom.questionnaire.paraphrases.report import MODEL, describe
 from psyloom.questionnaire.paraphrases.residuals import FEWEST_ITEMS, WordingResiduals, wording_residuals
 from psyloom.questionnaire.presentation import absent, with_texts
 from psyloom.questionnaire.scales.scoring import Factors
@@ -21,7 +25,13 @@ from psyloom.report.component import Component
 
 
 def analyse_paraphrases(
-    explored: Survey, survey: Survey, meanings: Meanings | None, fit: EGA, factors: Factors, options: Options
+    explored: Survey,
+    survey: Survey,
+    meanings: Meanings | None,
+    fit: EGA,
+    factors: Factors,
+    model: Comparison | None,
+    options: Options,
 ) -> tuple[WordingResiduals | None, Component]:
     """The pairs are found among the `explored` people, and the reliability is that of the whole `survey`."""
     if meanings is None or len(meanings.vectors) < FEWEST_ITEMS or not (factors.scales["n_items"] > 1).any():
@@ -35,9 +45,8 @@ def analyse_paraphrases(
         permutations=mantel_permutations(len(meanings.vectors), options),
         seed=options.seed,
     )
-    lines = [
-        write([Statement(pair.item_a, COVARIES, pair.item_b)]) for pair in found.paraphrases.itertuples()
-    ]
+    statements = [Statement(pair.item_a, COVARIES, pair.item_b) for pair in found.paraphrases.itertuples()]
+    lines = [write([one]) for one in statements]
     pairs = with_texts(found.pairs, survey.items["text"])
     tables = {
         "wording_residuals": pairs.assign(model_line=pd.Series(lines, found.paraphrases.index, dtype="str"))
@@ -47,9 +56,21 @@ def analyse_paraphrases(
     ]:
         tables["paraphrase_reliability"] = pd.DataFrame(rows)
     summary = {"wording_residuals": {"r": found.r, "p": found.p, "n_paraphrases": len(lines)}}
+    modelled = set(observed_in(model.declared.statements)) if model else set()
+    added = [one for one in statements if {one.lhs, one.rhs} <= modelled]
+    chapters = partial(describe, found, meanings.related, factors.scales, bool(added))
     return found, Component(
-        tables, partial(describe, found, meanings.related, factors.scales), summary=summary
+        tables,
+        chapters,
+        summary=summary,
+        attach=partial(_write_model, model, added) if model and added else None,
     )
+
+
+def _write_model(model: Comparison, added: list[Statement], folder: Path) -> None:
+    """For `psyloom confirm` and for lavaan. It is only written, so it needs no fit of its own."""
+    widened = replace(model.declared, statements=(*model.declared.statements, *added))
+    write_models(folder, {MODEL: widened}, model.specification.flipped, {}, {})
 
 
 def _owed(factor: int, pairs: pd.DataFrame, survey: Survey, factors: Factors) -> dict[str, float] | None:

@@ -7,7 +7,7 @@ import pandas as pd
 from psyloom.notes import Note
 from psyloom.prose import coefficient, counted, listed, p_statement, shortened
 from psyloom.questionnaire.paraphrases.residuals import LEAST_RESIDUAL, WordingResiduals
-from psyloom.questionnaire.presentation import WORDED_PAIR, WORDS, Rank, labels
+from psyloom.questionnaire.presentation import WORDED_PAIR, WORDS, Rank, sentence_labels
 from psyloom.report.columns import P_ADJUSTED, flag, share
 from psyloom.report.component import Chapter, Tables
 from psyloom.report.document import Column, FigureView, Section, number, view
@@ -15,13 +15,20 @@ from psyloom.report.references import Citations
 from psyloom.stats import ALPHA
 from psyloom.stats.significance import is_borderline
 
+MODEL = "with_paraphrases"
+
 _LONGEST_QUOTE = 90
 
 
 def describe(
-    found: WordingResiduals, related: float, scales: pd.DataFrame, tables: Tables, cite: Citations
+    found: WordingResiduals,
+    related: float,
+    scales: pd.DataFrame,
+    has_model: bool,
+    tables: Tables,
+    cite: Citations,
 ) -> list[Chapter]:
-    pairs, names = tables["wording_residuals"], labels("F", scales, 60)
+    pairs, names = tables["wording_residuals"], sentence_labels(scales)
     owed, paraphrases = tables.get("paraphrase_reliability", pd.DataFrame()), pairs[pairs["paraphrase"]]
     finding = _finding(found, paraphrases, owed, names)
     text = [
@@ -30,9 +37,10 @@ def describe(
     ]
     if len(paraphrases):
         text.append(
-            "To allow for them, add the lines of the last column to the confirmatory model, or keep one "
-            "item of each pair. The lines were chosen on these people, so a fair test of that model needs "
-            "new ones."
+            "To allow for them, keep one item of each pair, or add the lines of the last column to the "
+            "confirmatory model."
+            + f" The file models/{MODEL}.lav has the factors in use with these lines." * has_model
+            + " The lines were chosen on these people, so a fair test of that model needs new ones."
         )
     columns = [*WORDED_PAIR, share("similarity", "Cosine"), share("residual", "Residual r"), P_ADJUSTED]
     note = (
@@ -41,7 +49,7 @@ def describe(
     )
     views = [
         view(
-            "Paraphrases",
+            "Pairs that are worded alike and correlate beyond their factors",
             "wording_residuals",
             paraphrases,
             [*columns, Column("model_line", "Line to add")],
@@ -119,9 +127,11 @@ def _finding(
             .to_dict("records")[0]
         )
         changes = listed(_change(name, most[name], most[f"{name}_without"]) for name in ("alpha", "omega"))
-        where = f"{'The scale that owes most to such pairs is' if len(known) > 1 else 'They are in' if most['pairs'] == count > 1 else 'That concerns'}"
         sentences.append(
-            f"{where} {names[most['factor']]}: with what they share counted as error, its {changes}."
+            f"With what {'such pairs' if count > 1 else 'the two'} share counted as error, {changes} in "
+            f"{names[most['factor']]}"
+            + f", the most affected of {len(known)} scales" * (len(known) > 1)
+            + "."
         )
     return Note(f"paraphrases{mark}", " ".join(sentences))
 
@@ -146,8 +156,9 @@ def _methods(found: WordingResiduals, related: float, has_reliability: bool, cit
         f"({cite('benjamini1995')}). A pair was called a paraphrase if both tests were significant and its "
         f"errors correlated at least {coefficient(LEAST_RESIDUAL)}."
     )
-    return (
-        text
-        + " Alpha and omega were recomputed from a one-factor model of each scale in which those errors could correlate."
-        * has_reliability
-    )
+    if has_reliability:
+        text += (
+            " Alpha and omega were recomputed from a one-factor model of each scale, in which those errors "
+            "could correlate."
+        )
+    return text

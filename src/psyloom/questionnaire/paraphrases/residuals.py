@@ -117,7 +117,8 @@ def wording_residuals(
     >>> from psyloom import language, questionnaire
     >>> responses, items = questionnaire.simulate()
     >>> vectors = pd.DataFrame(language.load_encoder().encode(list(items["text"])), index=items["item"])
-    >>> questionnaire.wording_residuals(responses, vectors, items.set_index("item")["subscale"]).paraphrases.empty
+    >>> subscales = items.set_index("item")["subscale"]
+    >>> questionnaire.wording_residuals(responses, vectors, subscales).paraphrases.empty
     True
     """
     check_at_least("permutations", permutations, 1)

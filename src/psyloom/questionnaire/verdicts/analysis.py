@@ -8,10 +8,12 @@ import pandas as pd
 
 from psyloom.prose import coefficient, percent
 from psyloom.psychometrics.network.boot_ega import STABLE
-from psyloom.questionnaire.presentation import labels
+from psyloom.questionnaire.presentation import sentence_labels
 from psyloom.questionnaire.verdicts.report import KEEP, REVIEW, REWORD, WEAK_LOADING, describe
 from psyloom.report.component import Component
 
+# A language model alone often misplaces an item. So the answers must agree, or the gap must be wide.
+_CROSS_LOADING, _WIDE_GAP = 0.1, 0.15
 _FIRST = ["verdict", "reason", "factor", "loading", "stability", "redundant_with", "residual"]
 
 
@@ -23,13 +25,13 @@ class Fault(NamedTuple):
 
 def judge_items(evidence: pd.DataFrame, scales: pd.DataFrame, people: int) -> tuple[pd.DataFrame, Component]:
     """A fault in the answers calls for a review, and one that lies in the wording for rewording."""
-    names, rows = labels("F", scales, 60), []
+    names, rows = sentence_labels(scales), []
     for item in evidence.itertuples():
         faults = sorted(_faults(item, names), key=lambda fault: fault.verdict != REVIEW)
-        reason = " ".join(fault.reason for fault in faults) or _why_kept(item)
+        reason = " ".join(fault.reason for fault in faults) or _why_kept(item, names)
         rows.append((faults[0].verdict if faults else KEEP, reason, tuple(fault.code for fault in faults)))
     table = evidence.join(pd.DataFrame(rows, evidence.index, ["verdict", "reason", "faults"]))
-    table = table[[*_FIRST, *table.columns.drop([*_FIRST, "text", "is_weaker"]), "text"]]
+    table = table[[*_FIRST, *table.columns.drop([*_FIRST, "text", "is_weaker", "is_split_off"]), "text"]]
     summary = {"item_verdicts": {one: int((table["verdict"] == one).sum()) for one in (KEEP, REWORD, REVIEW)}}
     return table, Component(
         {"item_verdicts": table.reset_index()}, partial(describe, people), summary=summary
@@ -51,6 +53,12 @@ def _faults(item: Any, names: dict[int, str]) -> Iterator[Fault]:
         )
     elif round(item.loading, 2) < WEAK_LOADING:
         yield Fault(REVIEW, "weak", f"It loads only {coefficient(item.loading)} on its factor.")
+    if pd.notna(item.factor) and item.is_split_off:
+        yield Fault(
+            REVIEW,
+            "split off",
+            "Its factor has fewer than three items, too few to tell a trait from a paraphrase.",
+        )
     if pd.notna(item.factor) and item.stability < STABLE:
         yield Fault(
             REVIEW, "unstable", f"It stayed in its factor in only {percent(item.stability)} of the draws."
@@ -68,7 +76,9 @@ def _faults(item: Any, names: dict[int, str]) -> Iterator[Fault]:
             yield Fault(REWORD, "paraphrase", f"{text} Let it ask something else, or drop one of the two.")
         else:
             yield Fault(REVIEW, "redundant", f"It is redundant with {item.redundant_with} {residual}.")
-    if pd.notna(item.wording_points_to):
+    if pd.notna(item.wording_points_to) and (
+        item.cross_loading >= _CROSS_LOADING or item.meaning_other - item.meaning_own >= _WIDE_GAP
+    ):
         text = (
             f"It is worded more like {names[item.wording_points_to]} than like its own factor (mean cosine "
             f"{coefficient(item.meaning_other)} against {coefficient(item.meaning_own)})."
@@ -82,7 +92,7 @@ def _faults(item: Any, names: dict[int, str]) -> Iterator[Fault]:
         )
 
 
-def _why_kept(item: Any) -> str:
+def _why_kept(item: Any, names: dict[int, str]) -> str:
     text = (
         "It is its factor's only item"
         if pd.isna(item.loading)
@@ -90,4 +100,6 @@ def _why_kept(item: Any) -> str:
     )
     if pd.notna(item.redundant_with):
         return f"{text}. It overlaps with {item.redundant_with}, which is the one to change."
+    if pd.notna(item.wording_points_to):
+        return f"{text}. Its wording leans to {names[item.wording_points_to]}, but its answers do not."
     return f"{text}, and no check speaks against it."

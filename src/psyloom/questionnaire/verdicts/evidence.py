@@ -13,7 +13,7 @@ from psyloom.psychometrics.factor.multiple_group import CommonFactors
 from psyloom.questionnaire.confirmatory.comparison import Comparison
 from psyloom.questionnaire.invariance.analysis import analyse_invariance
 from psyloom.questionnaire.scales.scoring import Factors
-from psyloom.questionnaire.verdicts.strays import fit_of_meaning, misfiled_items
+from psyloom.questionnaire.verdicts.strays import FEWEST_ITEMS, fit_of_meaning, misfiled_items
 from psyloom.questionnaire.words.meanings import Meanings
 from psyloom.readers import Survey
 from psyloom.report.component import Tables
@@ -24,7 +24,7 @@ MOST_ITEMS_FOR_INVARIANCE = 60
 def biased_items(
     survey: Survey, who: pd.DataFrame, model: Comparison | None, progress: Progress
 ) -> pd.DataFrame | None:
-    """By item: its largest `effect`, whether it is `flagged`, and `across` what. None if it was not tested."""
+    """By item: its largest `effect`, whether it is `flagged`, and `across` what. None without a test."""
     if model is None or len(survey.items) > MOST_ITEMS_FOR_INVARIANCE:
         return None
     with threadpool_limits(limits=1), suppress(PsyloomError):
@@ -44,7 +44,7 @@ def gather(
     biased: pd.DataFrame | None,
     tables: Tables,
 ) -> pd.DataFrame:
-    """By item. `tables` are those of the other features, and a column is empty where its feature did not run."""
+    """By item. `tables` are the other features', and a column is empty where its feature did not run."""
     membership, items = factors.membership, survey.items.index
     table = factors.items[["factor", "subscale", "stability", "text"]].copy()
     table["loading"] = [
@@ -62,6 +62,17 @@ def gather(
         meaning = fit_of_meaning(meanings.vectors, membership, clearly_nearer)
     table["meaning_own"], table["meaning_other"] = meaning["own"], meaning["other"]
     table["wording_points_to"] = meaning["nearest"].where(meaning["points"]).astype("Int64")
+    # How much more it goes with that factor than its own factor accounts for.
+    table["cross_loading"] = pd.Series(
+        {
+            item: abs(common.structure.at[item, other])
+            - abs(table.at[item, "loading"] * common.correlations.at[membership[item], other])
+            for item, other in table["wording_points_to"].dropna().items()
+        },
+        dtype=float,
+    )
+    sizes = [column.map(column.value_counts()) for column in (membership, table["subscale"])]
+    table["is_split_off"] = (sizes[0] < FEWEST_ITEMS) & ~(sizes[1] < FEWEST_ITEMS).fillna(False)
 
     pairs = pd.DataFrame(
         _weaker(_dependent_pairs(tables), table["loading"]),
@@ -77,7 +88,7 @@ def gather(
     )
     nearer = tables.get("construct_strays", pd.DataFrame(columns=["item", "nearer_to"]))
     table["nearer_construct"] = nearer.set_index("item")["nearer_to"]
-    flags = ["is_paraphrase", "is_weaker", "invariance_flagged"]
+    flags = ["is_split_off", "is_paraphrase", "is_weaker", "invariance_flagged"]
     return table.astype(dict.fromkeys(flags, "boolean")).rename_axis("item")
 
 
@@ -96,12 +107,12 @@ def _weaker(
 ) -> Iterator[tuple[str, str, float, bool, bool]]:
     """Each item with its partner. Of a pair only one has to change, and none if one is changed already."""
     changed = set[str]()
-    for first, second, *evidence in pairs:
+    for first, second, residual, is_paraphrase in pairs:
         weaker = (
             None
             if changed & {first, second}
             else min(sorted((first, second), reverse=True), key=loadings.fillna(0).get)
         )
         changed |= {weaker} if weaker else set()
-        yield first, second, *evidence, first == weaker
-        yield second, first, *evidence, second == weaker
+        yield first, second, residual, is_paraphrase, first == weaker
+        yield second, first, residual, is_paraphrase, second == weaker

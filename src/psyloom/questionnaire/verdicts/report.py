@@ -19,11 +19,12 @@ _FAULTS = {
     "misfiled": "answers that go with another subscale than the declared one",
     "opposed": "running against the key",
     "unplaced": "belonging to no factor",
+    "split off": "a factor of fewer than three items",
     "weak": "a weak loading",
     "biased": "a lack of invariance",
     "redundant": "redundancy",
     "unstable": "an unstable place among the factors",
-    "paraphrase": "paraphrasing another item",
+    "paraphrase": "overlap with an item that is worded alike",
     "stray": "wording that points to another factor",
     "off construct": "wording that is nearer to another construct",
 }
@@ -49,7 +50,8 @@ def describe(people: int, tables: Tables, cite: Citations) -> list[Chapter]:
     ]
     if "invariance" not in checks:
         text.append(
-            "Invariance was not judged. That needs groups or occasions of 50 people, and at most 60 items."
+            "Invariance was not judged. That needs groups or occasions of 50 people, at most 60 items, and "
+            "a model that can be fitted."
         )
     ordered = table.sort_values(
         "verdict", key=lambda one: one.map([REVIEW, REWORD, KEEP].index), kind="stable"
@@ -116,7 +118,7 @@ def _finding(table: pd.DataFrame, checks: list[str], people: int) -> Note:
     doubt = f"With only {people} people, the evidence on single items is weak. " * (people < _FEW_PEOPLE)
     if (flagged := table[table["verdict"] != KEEP]).empty:
         return Note("items_sound", f"{doubt}No item was flagged on its {listed(checks, last='or')}.")
-    sentences = [f"{doubt}Of the {len(table)} items, {len(table) - len(flagged)} passed every check."]
+    sentences = [f"{doubt}Of the {len(table)} items, {len(table) - len(flagged)} raised no flag."]
     for verdict, action in ((REVIEW, "review"), (REWORD, "rewording")):
         own = flagged[flagged["verdict"] == verdict]
         if len(own):

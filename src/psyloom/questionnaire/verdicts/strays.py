@@ -8,17 +8,18 @@ from psyloom.psychometrics import keyed_loadings
 from psyloom.psychometrics.factor.multiple_group import common_factors
 from psyloom.stats import ALPHA
 
-_FEWEST_ITEMS = 3
+FEWEST_ITEMS = 3
+
 _LEAST_GAP, _CLEAR_Z, _LEAST_LOADING = 0.05, 2.33, 0.3
 
 
 def misfiled_items(pearson: pd.DataFrame, subscales: pd.Series, answers: pd.Series) -> pd.DataFrame:
-    """By item, those that correlate clearly more with another subscale's factor than with the rest of their own.
+    """The items that correlate clearly more with another subscale's factor than with the rest of their own.
 
     The table has that `subscale`, and both correlations as `own` and `other`. `answers` counts each item's.
     """
     groups = subscales.dropna().groupby(subscales).groups
-    members = {name: own for name, own in groups.items() if len(own) >= _FEWEST_ITEMS}
+    members = {name: own for name, own in groups.items() if len(own) >= FEWEST_ITEMS}
     rows = {}
     if len(members) > 1:
         signs = np.sign(pd.concat([keyed_loadings(pearson.loc[own, own]) for own in members.values()]))
@@ -48,7 +49,7 @@ def fit_of_meaning(vectors: pd.DataFrame, factors: pd.Series, clearly_nearer: fl
     factors = factors.reindex(vectors.index).dropna()
     cosines = vectors.loc[factors.index] @ vectors.loc[factors.index].T
     members, rows = factors.groupby(factors).groups, {}
-    rivals = [one for one, own in members.items() if len(own) >= _FEWEST_ITEMS]
+    rivals = [one for one, own in members.items() if len(own) >= FEWEST_ITEMS]
     means = cosines.groupby(factors).mean().loc[rivals]
     for item, factor in factors.items():
         own, others = cosines.loc[members[factor].drop(item), item], means[item].drop(factor, errors="ignore")

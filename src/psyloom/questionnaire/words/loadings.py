@@ -266,9 +266,7 @@ def _sets(owners: NDArray[np.intp], members: NDArray[np.intp], universe: int) ->
     return sets
 
 
-def _signed_rank_test(
-    observed: NDArray[np.float64], chance: NDArray[np.float64]
-) -> tuple[NDArray[np.float64], str | None]:
+def _signed_rank_test(observed: Floats, chance: Floats) -> tuple[Floats, str | None]:
     if observed.shape[1] == 1 or len(observed) == 1:
         return observed * np.nan, f"there is only one {'factor' if observed.shape[1] == 1 else 'community'}"
     p = np.ones(observed.shape)

@@ -83,7 +83,8 @@ class Meanings:
             direction = self.vectors.loc[own].mean() - (self.vectors.loc[others].mean() if len(others) else 0)
             weights *= np.maximum(encoder.encode(list(counts.index)) @ direction.to_numpy(), 0) ** 2
         ranked = weights[weights > 0].sort_values(ascending=False, kind="stable").index
-        return tuple(ranked[~network.words["stem"][ranked].duplicated()][:most])
+        stems = network.words["stem"][ranked].str.removeprefix(f"{network.language.not_word} ")
+        return tuple(ranked[~stems.duplicated()][:most])
 
     @cached_property
     def _mentions(self) -> pd.DataFrame:

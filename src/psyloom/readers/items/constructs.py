@@ -19,7 +19,7 @@ ConstructSource: TypeAlias = FilePath | pd.DataFrame | Mapping[str, str]
 
 # In order of preference, folded.
 _HEADERS = {
-    "construct": "construct|constructs|domain|scale|factor|dimension|subscale|name|konstrukt|constructo|costrutto",
+    "construct": "construct|domain|scale|factor|dimension|subscale|name|konstrukt|constructo|costrutto",
     "facet": "facet|facets|subscale|aspect|facette|faceta",
     "definition": "definition|definitions|description|text|meaning|beschreibung|definicion|definizione",
     "rival": "rival|is rival|rivals|orbiting|discriminant",
