@@ -356,3 +356,27 @@ def test_bad_input_is_explained_as_in_a_terminal_but_with_the_controls_labels(
     expect(page.locator("#failure .message")).to_have_text(expected)
     expect(page.get_by_label("Factors to use")).to_have_value("subscales")
     expect(fact(page, "Items")).to_have_text("6")
+
+
+def test_choosing_a_part_of_the_item_map_lights_up_the_other_two(chromium, demo_result, tmp_path):
+    report = demo_result.save(tmp_path / "out")
+    with chromium.new_context(offline=True) as context:
+        page, problems = context.new_page(), []
+        page.on("console", lambda message: problems.append(message.text))
+        page.goto(report.as_uri())
+
+        def lit(kind):
+            return page.locator(f"[id^=linked-{kind}-][role=button]:not(.dimmed)")
+
+        expect(lit("item")).to_have_count(24)
+        page.locator("#linked-factor-1").click()
+        expect(lit("item")).to_have_text([re.compile(r"^\s*S\d")] * 6)
+        expect(lit("theme")).to_contain_text(["night"])
+        lit("theme").first.click()
+        expect(lit("factor").first).to_contain_text("Sleep")
+        page.locator("#linked-item-23").press("Enter")
+        for kind in ("item", "factor", "theme"):
+            expect(lit(kind)).to_have_count(1)
+        page.keyboard.press("Escape")
+        expect(lit("item")).to_have_count(24)
+        assert not problems

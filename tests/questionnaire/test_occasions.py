@@ -124,7 +124,7 @@ def test_no_comparison_passes_for_a_test_of_invariance(people):
     assert all("measurement invariance" in one.lower() for one in claims)
     sections = {section.title: " ".join(section.text) for section in result.document.sections}
     manuscript = " ".join([*result.document.methods, *result.document.results])
-    assert "Measurement invariance was not tested." in manuscript
+    assert "This comparison is no test of measurement invariance." in manuscript
     assert "`" not in manuscript
     texts = [sections["Scores by group"]]
     assert all("It compares mean scores, but not the items' thresholds or intercepts" in one for one in texts)

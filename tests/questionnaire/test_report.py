@@ -127,7 +127,9 @@ def test_users_text_stays_text_and_other_columns_stay_out(demo, tmp_path):
     out = analyse(tmp_path / "in.csv", items, bootstrap=0, encoder=False).save(tmp_path / "out").parent
     page = page_text(out)
     assert "&lt;script&gt;alert(1)" in page
-    assert not re.search("<script|<img src=x|<b>", page)
+    (script,) = re.findall(r"<script>(.*?)</script>", page, re.DOTALL)  # the linked figure's
+    assert "alert" not in script
+    assert not re.search("<script|<img src=x|<b>", page.replace(f"<script>{script}", ""))
     assert pd.read_csv(out / "tables/factors.csv").set_index("item").at["S2", "text"] == "'=1+1"
     for table in (out / "tables").iterdir():
         assert not pd.read_csv(table, header=None, dtype=str).stack().str.startswith("=", na=False).any(), (
@@ -195,6 +197,7 @@ def test_the_features_chapters_come_in_order(demo, factors):
     quick = {"bootstrap": 0, "permutations": 999, "group_permutations": 199}
     result = analyse(responses, demo[1], group="site", factors=factors, **quick)
     titles = [
+        "Meanings and factors",
         "Is there a structure?",
         "Factors",
         "How many factors?",
@@ -204,6 +207,9 @@ def test_the_features_chapters_come_in_order(demo, factors):
         "Where the model misses",
         "The scales",
         "The items in detail",
+        "What the factors mean",
+        "Is it wording, or the trait?",
+        "Which items should stay?",
         "Words",
         "Semantic loadings",
         "Scores by group",
@@ -212,9 +218,12 @@ def test_the_features_chapters_come_in_order(demo, factors):
     ]
     titles += ["Items in the network", "The data in detail"]
     assert [section.title for section in result.document.sections] == titles
-    codes = "factors fit_good reliability groups_alike loadings_above_chance networks_alike"
+    codes = "factors fit_good reliability groups_alike shared_meaning items_flagged"
     assert [finding.code.removesuffix("_borderline") for finding in result.findings] == codes.split()
     assert [finding.code for finding in result.document.further_findings] == [
+        "loadings_above_chance",
+        "networks_alike",
+        "no_wording_residuals",
         "wording_overlap",
         "agreement_of_solutions",
     ]

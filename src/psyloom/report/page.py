@@ -51,9 +51,12 @@ def render_summary(document: Document) -> str:
 
 
 def _inline(svg: bytes) -> str:
-    """Without the file's heading and metadata, and without the rules that it sets for every element."""
+    """Without the file's heading, namespaces and metadata, or its rules for every element."""
     drawing = svg[svg.index(b"<svg") :].decode(errors="replace")
-    return re.sub(r"<(metadata|style)\b.*?</\1>", "", drawing, flags=re.DOTALL)
+    opening, rest = drawing.split(">", 1)
+    return (
+        re.sub(r' xmlns\S*="[^"]*"', "", opening) + ">" + re.sub(r"(?s)<(metadata|style)\b.*?</\1>", "", rest)
+    )
 
 
 @cache

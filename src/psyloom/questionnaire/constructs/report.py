@@ -123,8 +123,8 @@ def _views(found: ConstructLoadings, scales: pd.DataFrame, tables: Tables) -> li
         share("loading", "Its loading"),
     ]
     note = (
-        f"An item covers a facet if it loads at least {coefficient(found.least)} on it, and not clearly "
-        "more on another."
+        f"An item covers a facet if it loads at least {coefficient(found.least)} on it, and more than on "
+        "any other."
     )
     views.append(shown("Coverage of the definitions", "facet_coverage", found.facets, columns, note=note))
 

@@ -21,7 +21,7 @@ from psyloom.stats import ALPHA
 
 _MOST_WORDS, _MOST_THEMES = 5, 3
 _COLUMNS = ["coherence", "expected", "p", "p_adjusted", "confounded_with", "verdict", "words", "themes"]
-_COLUMNS += ["cosine", "cosine_expected", "p_alike"]
+_COLUMNS += ["cosine", "cosine_other", "p_alike"]
 
 
 def analyse_content(

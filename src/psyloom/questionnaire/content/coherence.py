@@ -33,7 +33,7 @@ def factor_coherence(
     By factor, the table has `coherence`, the mean cosine of its items after the scale's mean vector is taken
     away, with what chance gives as `expected`, and `p` and `p_adjusted`. A mixed factor can stand apart only
     because the others do. So `p_alike` also tests the plain `cosine` within the factor against
-    `cosine_expected`, which its cosines with the other factors' items give. There is no test with one factor,
+    `cosine_other`, that with the other factors' items. There is no test with one factor,
     nor of a factor with fewer than three items.
 
     Parameters
@@ -67,7 +67,7 @@ def factor_coherence(
     matrices = [one @ one.T * (1 - np.eye(len(own))) for one in (centred, own)]
 
     def measured(dealings: np.ndarray) -> Floats:
-        """Dealings by measures by factors: the coherence, the cosine, and the cosine that is expected."""
+        """Dealings by measures by factors: the coherence, the cosine, and that with the others."""
         members = (dealings[:, None, :] == np.arange(len(sizes))[:, None]).astype(float)
         return np.stack(
             [_likeness(matrices[0], members, sizes)[0], *_likeness(matrices[1], members, sizes)], axis=1
@@ -86,21 +86,13 @@ def factor_coherence(
         p = np.where(is_possible, permutation_p(contrasts @ observed, contrasts @ chance), np.nan)
     by_chance = matrices[0].sum() / (len(own) * (len(own) - 1)) if len(own) > 1 else np.nan
     columns = {"n_items": sizes, "coherence": observed[0], "expected": by_chance, "p": p[0]}
-    columns |= {"p_adjusted": two_stage_fdr(p[0]), "cosine": observed[1], "cosine_expected": observed[2]}
+    columns |= {"p_adjusted": two_stage_fdr(p[0]), "cosine": observed[1], "cosine_other": observed[2]}
     return pd.DataFrame(columns | {"p_alike": p[1]}, pd.Index(labels, name="factor"))
 
 
 def _likeness(cosines: Floats, members: Floats, sizes: np.ndarray) -> tuple[Floats, Floats]:
-    """Dealings by factors: the mean cosine within, and what it would be with no meaning of its own.
-
-    Some items are near to everything, and pairs across the factors show by how much.
-    """
+    """Dealings by factors: the mean cosine within, and that with the other factors' items."""
     reach = (members.reshape(len(members) * len(sizes), len(cosines)) @ cosines).reshape(members.shape)
     inside = (reach * members).sum(axis=2)
-    across, pairs = reach.sum(axis=2) - inside, sizes * (sizes.sum() - sizes)
     with np.errstate(divide="ignore", invalid="ignore"):
-        expected = across / pairs
-        if len(sizes) > 2:
-            elsewhere = (across.sum(axis=1, keepdims=True) - 2 * across) / (pairs.sum() - 2 * pairs)
-            expected = 2 * expected - elsewhere
-        return inside / (sizes * (sizes - 1)), expected
+        return inside / (sizes * (sizes - 1)), (reach.sum(axis=2) - inside) / (sizes * (sizes.sum() - sizes))

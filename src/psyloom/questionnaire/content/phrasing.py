@@ -34,8 +34,12 @@ def features_of(meanings: Meanings, declared_reverse: pd.Series) -> list[Feature
 
 
 def _phrases(meanings: Meanings) -> Iterator[Feature]:
-    """Of two words or more. Of those that the same items have, only the longest."""
+    """Of two words or more. Of those that the same items have, only the longest.
+
+    A pronoun at either end is not struck out, since the fragments would be alike for lacking it.
+    """
     users, spelt = defaultdict(set), dict[str, str]()
+    pronouns = {form.lower() for form in meanings.words.network.language.pronouns}
     for item in sorted(meanings.texts.index):
         words = _WORD.findall(meanings.sentence(item))
         for start in range(len(words)):
@@ -45,8 +49,16 @@ def _phrases(meanings: Meanings) -> Iterator[Feature]:
     by_length = sorted(users, key=len)
     longest = {frozenset(users[one]): one for one in by_length if len(users[one]) >= _FEWEST_ITEMS}
     for items, phrase in longest.items():
-        pattern = r"\b" + r"\W+".join(map(re.escape, phrase.split())) + r"\b"
-        yield Feature("phrasing", phrase, items, re.compile(pattern, re.IGNORECASE))
+        inner = [place for place, word in enumerate(phrase.lower().split()) if word not in pronouns]
+        if inner:
+            struck = phrase.split()[inner[0] : inner[-1] + 1]
+            pattern = r"\b" + r"\W+".join(map(re.escape, struck)) + r"\b[,:]?"
+            yield Feature(
+                "phrasing",
+                " ".join(struck) if len(struck) > 1 else phrase,
+                items,
+                re.compile(pattern, re.IGNORECASE),
+            )
 
 
 def coinciding(features: list[Feature], factors: pd.Series) -> dict[int, Feature]:

@@ -35,8 +35,8 @@ def describe(
         P_ADJUSTED,
     ]
     columns += [
-        share("cosine", "Cosine"),
-        share("cosine_expected", "Expected"),
+        share("cosine", "Within"),
+        share("cosine_other", "With others"),
         number("p_alike", "p", p_value),
     ]
     columns += [
@@ -45,18 +45,18 @@ def describe(
         Column("confounded_with", "Confounded with"),
     ]
     note = (
-        f"Cosine is the mean within the factor, between {meanings.source}. A main theme is a community that "
-        "holds most of the words of at least two of its items."
+        f"Within is the mean cosine among the factor's items, between {meanings.source}. A main theme is a "
+        "community that holds most of the words of at least two of its items."
     )
     if table["p"].count():
         note += (
-            " Coherence is that cosine after taking away what the whole scale shares. Expected is what the "
-            "items' cosines with other factors would give. A meaning is shared if both tests are "
-            "significant, and set apart if only the first is. “Not shown” is no evidence against a factor, "
-            "since items can express one trait in very different words."
+            " Coherence is that cosine after taking away what the whole scale shares, and its test asks "
+            "whether the items are set apart from the rest. Their meaning is shared if they are also more "
+            "like each other than like the other items, which the second p tests. “Not shown” is no "
+            "evidence against a factor, since items can express one trait in very different words."
         )
     else:
-        shown = shown.drop(columns=["coherence", "expected", "cosine_expected"])
+        shown = shown.drop(columns=["coherence", "expected", "cosine_other"])
     views = [
         view("What each factor is about", "factor_content", shown, columns, note=note, for_manuscript=True)
     ]
@@ -81,9 +81,9 @@ def _methods(content: Content, meanings: Meanings, cite: Citations) -> str:
             " A factor's coherence was the mean cosine of its items after centring on the scale's mean "
             f"vector. It was tested one-sidedly against {content.permutations:,} random assignments of the "
             f"items, and adjusted by a two-stage false discovery rate ({cite('benjamini2006')}). A meaning "
-            "counted as shared only if the uncentred cosine also exceeded the value expected from the "
-            "cosines across factors, by the same assignments. Each factor was checked for coinciding with "
-            "keying, with negation and with a shared phrase."
+            "counted as shared only if, by the same assignments, the items' uncentred cosines with each "
+            "other also exceeded those with the other factors' items. Each factor was checked for "
+            "coinciding with keying, with negation and with a shared phrase."
         )
     if content.keying:
         text += (

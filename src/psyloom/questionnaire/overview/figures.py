@@ -21,7 +21,8 @@ from psyloom.report.plot.canvas import Canvas
 from psyloom.report.plot.style import INK, MUTED, PAGE_WIDTH, group_colour, print_style, text_width, tint
 
 _THEMES, _ITEMS, _FACTORS = (2.0, 96.0), (146.0, 380.0), (408.0, PAGE_WIDTH - 2)  # left and right edges
-_ROW, _GAP, _LINE, _TOP, _FOOT, _SIZE = 10.0, 6.0, 8.0, 20.0, 24.0, 6.3
+_ROW, _GAP, _LINE, _TOP, _FOOT, _SIZE = 10.0, 6.0, 8.0, 20.0, 24.0, 6.5
+_ROOM = 0.94  # small text is drawn a little wider than it measures
 _STRAY: dict[str, Any] = {"facecolor": "#FFE14D", "edgecolor": INK, "lw": 0.7}
 _STRAYS = {
     "worded_like": ("Worded like this factor", (0, (3, 1.5))),
@@ -117,7 +118,12 @@ def _item(axes: Axes, row: int, item: Any, y: float, places: Mapping[str, Mappin
     )
     text = f"{shortened(item.Index, 14)}{' (R)' * item.is_reversed}  {item.text}"
     axes.text(
-        left + 2, y + 0.4, _fitted(text, right - left - 22), va="center", size=_SIZE, gid=_id("item", row)
+        left + 2,
+        y + 0.4,
+        _fitted(text, (right - left - 18) * _ROOM),
+        va="center",
+        size=_SIZE,
+        gid=_id("item", row),
     )
     axes.text(
         right - 2,
@@ -190,8 +196,8 @@ def _box(
 
 
 def _wrapped(title: str, detail: str) -> list[str]:
-    parts = [textwrap.wrap(part, 25, max_lines=3, placeholder="…") for part in (title, *detail.splitlines())]
-    return [_fitted(line, _THEMES[1] - _THEMES[0] - 5) for part in parts for line in part]
+    parts = [textwrap.wrap(part, 23, max_lines=3, placeholder="…") for part in (title, *detail.splitlines())]
+    return [_fitted(line, (_THEMES[1] - _THEMES[0] - 3) * _ROOM) for part in parts for line in part]
 
 
 def _height(lines: list[str]) -> float:

@@ -27,6 +27,7 @@ LEAST_RESIDUAL = 0.15
 FEWEST_ITEMS = 5  # fewer can be ordered in too few ways
 
 _NOISE = 2.0  # standard errors
+_TIE_BREAK = 1e-3
 
 
 @dataclass(frozen=True)
@@ -137,6 +138,7 @@ def wording_residuals(
     cosines, left = (own @ own.T).round(12), _left_by(factors, correlations, items)
     answered = answers[items].count().to_numpy()
     large = np.maximum(left - _NOISE / np.sqrt(np.minimum.outer(answered, answered)), 0) ** 2
+    large += _TIE_BREAK * left  # with one large residual, most dealings would tie
     r, chance = mantel_draws(cosines, left, permutations, seed)
     peak, chance_peaks = mantel_draws(_surprise(cosines), large, permutations, seed)
     p = smallest_p(np.nan_to_num([r, peak]), np.nan_to_num([chance, chance_peaks]).T)
