@@ -28,6 +28,7 @@ bench: $(READY)  ## Needs the real data. For the peers, see docs/benchmarks.md
 	$(BIN)/python benchmarks/network_comparison.py
 	$(BIN)/python benchmarks/factor_analysis.py
 	$(BIN)/python benchmarks/confirmatory.py
+	$(BIN)/python benchmarks/short_forms.py
 	$(BIN)/python benchmarks/word_networks.py
 	$(BIN)/python benchmarks/fluency.py
 	$(BIN)/python benchmarks/distress.py

@@ -36,6 +36,7 @@ nav:
   - Analyses:
       - questionnaire.md
       - confirm.md
+      - shorten.md
       - wording.md
       - Distress: distress.md
       - fluency.md

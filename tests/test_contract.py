@@ -71,8 +71,8 @@ def test_the_function_shows_its_real_parameters(options):
 def test_a_value_out_of_bounds_is_refused_in_the_words_of_each_door(options, capsys):
     function, form = resolve_name(options.about.function), forms()[options.about.key]
     data, *others = declared(options).values()
-    needed = {option.name: "x" for option in others if option.is_required}
-    flags = [word for name in needed for word in declared(options)[name].arguments("x")]
+    needed = {option.name: option.least or "x" for option in others if option.is_required}
+    flags = [word for name, value in needed.items() for word in declared(options)[name].arguments(value)]
     slips = [
         (option, option.least - 1) for option in others if option.least is not None and option.is_recorded
     ]

@@ -13,11 +13,24 @@ from psyloom.fluency import options as fluency
 from psyloom.options import BaseOptions
 from psyloom.questionnaire import options as questionnaire
 from psyloom.questionnaire._confirm import options as confirm
+from psyloom.questionnaire._shorten import options as shorten
 from psyloom.questionnaire.wording import options as wording
 
 ANALYSES: dict[str, type[BaseOptions]] = {
     module.Options.about.command: module.Options
-    for module in (questionnaire, confirm, wording, fluency, score, train, themes, network, classify, predict)
+    for module in (
+        questionnaire,
+        confirm,
+        shorten,
+        wording,
+        fluency,
+        score,
+        train,
+        themes,
+        network,
+        classify,
+        predict,
+    )
 }
 
 

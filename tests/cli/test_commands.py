@@ -107,7 +107,7 @@ def test_models_are_listed(run):
         ),
         ("demo fluency --bootstrap 10", "`psyloom fluency` has no such option as --bootstrap 10"),
         ("demo distress --no-encoder", "no such option as --no-encoder"),
-        ("demo nonsense", "Choose questionnaire, confirm, wording, fluency"),
+        ("demo nonsense", "Choose questionnaire, confirm, shorten, wording, fluency"),
         ("repeat .", "holds no results.json"),
         ("models fetch klingon", "klingon"),
     ],

@@ -18,4 +18,4 @@ def write_demo(form: Form, folder: Path) -> tuple[dict[str, Upload], dict[str, T
         else:
             given.save(path := folder / f"simulated-{name}")
         uploads[name if name in form.fields else "data"] = Upload(path, path.name, is_simulated=True)
-    return uploads, dict(demo.options)
+    return uploads, {name: str(one) if isinstance(one, int) else one for name, one in demo.options.items()}

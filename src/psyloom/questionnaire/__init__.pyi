@@ -1,5 +1,7 @@
 from ._confirm.analysis import confirm
 from ._confirm.result import Confirmation
+from ._shorten.analysis import shorten
+from ._shorten.result import ShortForm
 from .analysis import analyse
 from .constructs.loadings import ConstructLoadings, construct_loadings
 from .content.coherence import factor_coherence
@@ -18,6 +20,7 @@ __all__ = [
     "ConstructLoadings",
     "QuestionnaireResult",
     "SemanticLoadings",
+    "ShortForm",
     "WordingOverlap",
     "WordingResiduals",
     "WordingReview",
@@ -29,6 +32,7 @@ __all__ = [
     "run_demo",
     "scale_scores",
     "semantic_loadings",
+    "shorten",
     "simulate",
     "wording_overlap",
     "wording_residuals",

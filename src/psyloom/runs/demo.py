@@ -19,7 +19,7 @@ class Demo(Generic[Outcome]):
         [int], Mapping[str, Any]
     ]  # from a seed, the table or model for each option that needs one
     note: str  # says that the data are simulated
-    options: Mapping[str, str | list[str]] = field(default_factory=dict)
+    options: Mapping[str, str | int | list[str]] = field(default_factory=dict)
     source: str = "Simulated data"
 
     def run(self, *, seed: int = 0, **options: Any) -> Outcome:

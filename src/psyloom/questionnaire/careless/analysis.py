@@ -26,7 +26,7 @@ from psyloom.stats import adjusted_rand
 
 CARELESS, COPIED = "one answer throughout", "a copy of an earlier row"
 
-_NOTABLE_ALPHA = 0.02
+NOTABLE_ALPHA = 0.02
 _SAME_GROUPING = 0.9  # an adjusted Rand index
 
 
@@ -156,7 +156,7 @@ def _changes(
             alphas.append((abs(alpha - before), text))
     if turned:
         changes.append(f"{counted(turned, 'item')} would seem to be keyed the other way")
-    changes += [text for size, text in [max(alphas)] if size >= _NOTABLE_ALPHA]
+    changes += [text for size, text in [max(alphas)] if size >= NOTABLE_ALPHA]
     return changes, "the number of dimensions, the keys and alpha are much the same"
 
 

@@ -20,6 +20,7 @@ from psyloom.report.references import Citations
 
 _MOST_WORDED, _LONGEST_WORDING = 24, 100  # in a diagram, which would otherwise outgrow a page
 _MOST_SUGGESTED, _MOST_IN_A_MATRIX = 15, 12
+_MODEL, _IMPROPER = Column("model", "Model"), " † The solution is improper."
 
 CHI_SQUARE, DF = decimal("chi_square", "χ²"), number("df", "df", "{:,.0f}".format)
 CHANGE = decimal("delta_chi_square", "Δχ²"), number("delta_df", "Δdf", "{:,.0f}".format)
@@ -99,14 +100,14 @@ def describe(
     return chapters + [Chapter(found, rank=rank, results=[]) for rank, found in ranked.items()]
 
 
-def _fit_views(table: pd.DataFrame, label: str) -> list[TableView]:
+def _with_names(table: pd.DataFrame, label: str) -> pd.DataFrame:
+    names = table["model"].str.capitalize().replace("Declared", label)
+    return with_rmsea(table).assign(model=names + table["proper"].map({True: "", False: " †"}))
+
+
+def fit_view(table: pd.DataFrame, label: str = "Declared") -> TableView:
     estimator = table.at[0, "estimator"]
-    shown = with_rmsea(table).assign(
-        model=table["model"].str.capitalize().replace("Declared", label)
-        + table["proper"].map({True: "", False: " †"})
-    )
-    name = Column("model", "Model")
-    columns = [name, CHI_SQUARE, DF, P, CFI, share("tli", "TLI", 3), RMSEA, SRMR]
+    columns = [_MODEL, CHI_SQUARE, DF, P, CFI, share("tli", "TLI", 3), RMSEA, SRMR]
     note = f"{estimator.upper()}, n = {table.at[0, 'n']:,}." + " The χ², CFI, TLI and RMSEA are scaled." * (
         estimator != "ml"
     )
@@ -116,20 +117,21 @@ def _fit_views(table: pd.DataFrame, label: str) -> list[TableView]:
             " The robust indices estimate those of complete, continuous answers, for which the usual "
             "cut-offs were made."
         )
-    improper = " † The solution is improper." * (not table["proper"].all())
-    views = [
-        view(
-            "Fit of the confirmatory models" if len(table) > 1 else "Fit of the confirmatory model",
-            "fit",
-            shown,
-            columns,
-            note=note + improper,
-            for_manuscript=True,
-        )
-    ]
+    return view(
+        "Fit of the confirmatory models" if len(table) > 1 else "Fit of the confirmatory model",
+        "fit",
+        _with_names(table, label),
+        columns,
+        note=note + _IMPROPER * (not table["proper"].all()),
+        for_manuscript=True,
+    )
+
+
+def _fit_views(table: pd.DataFrame, label: str) -> list[TableView]:
+    estimator, shown, views = table.at[0, "estimator"], _with_names(table, label), [fit_view(table, label)]
     if len(table) > 1:
         columns = [
-            name,
+            _MODEL,
             *CHANGE,
             number("delta_p", "p", p_value),
             decimal("aic", "AIC", 0),
@@ -146,7 +148,7 @@ def _fit_views(table: pd.DataFrame, label: str) -> list[TableView]:
                 "fit",
                 compared,
                 columns,
-                note=note + improper * (not compared["proper"].all()),
+                note=note + _IMPROPER * (not compared["proper"].all()),
                 for_manuscript=True,
             )
         )

@@ -30,20 +30,23 @@ _FAIR, _EQUAL = 0.85, 0.95  # Lorenzo-Seva and ten Berge (2006)
 
 
 def hold_out(survey: Survey, options: Options) -> Flags:
-    """Which rows are kept for confirming. All of a person's rows go together."""
-    people = survey.study.table["person"]
+    """Which rows are kept for confirming."""
     if not options.holdout:
-        return np.zeros(len(people), dtype=bool)
-    fitted, fewest = (
-        people[survey.is_fitted].to_numpy(),
-        max(_FEWEST_IN_A_HALF, fewest_people(len(survey.items))),
-    )
-    if len(fitted) < 2 * fewest:
+        return np.zeros(len(survey.every_row), dtype=bool)
+    people, fewest = len(survey.responses), max(_FEWEST_IN_A_HALF, fewest_people(len(survey.items)))
+    if people < 2 * fewest:
         raise DataError(
-            f"{option('holdout', True)} needs {fewest} people in each half, and there are {len(fitted):,} "
+            f"{option('holdout', True)} needs {fewest} people in each half, and there are {people:,} "
             "in all. Leave it out, and confirm the factors on new people."
         )
-    return people.isin(np.random.default_rng(options.seed).permutation(fitted)[: len(fitted) // 2]).to_numpy()
+    return random_half(survey, options.seed)
+
+
+def random_half(survey: Survey, seed: int) -> Flags:
+    """The rows of half of the people. All of a person's rows go together."""
+    people = survey.study.table["person"]
+    fitted = people[survey.is_fitted].to_numpy()
+    return people.isin(np.random.default_rng(seed).permutation(fitted)[: len(fitted) // 2]).to_numpy()
 
 
 def holdout_component(
