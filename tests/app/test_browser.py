@@ -176,6 +176,18 @@ def test_a_model_is_confirmed_from_the_demo_and_from_a_file(page, tmp_path, chec
     assert (check_repeats(download(page), model) / "models/declared.lav").is_file()
 
 
+def test_a_short_form_is_built_from_the_demo(page):
+    page.get_by_role("button", name="Demo: Build a short form").click()
+    settle(page)
+    check_screen(page)
+    page.get_by_label("Number of items to keep").fill("12")
+    page.get_by_label("Items that must stay").fill("S6, W6")
+    page.get_by_role("button", name="Run", exact=True).click()
+    body = report(page).locator("body")
+    expect(body).to_contain_text("The short form keeps 12 of the 26 items")
+    expect(body).to_contain_text("We forced S6 and W6 into the form.")
+
+
 def test_fluency_runs_with_a_second_file(page, tmp_path, check_repeats):
     lists = written(tmp_path / "lists.csv", fluency.simulate(24))
     corrections = tmp_path / "spelling.csv"

@@ -21,7 +21,7 @@ from psyloom.questionnaire.confirmatory.report import fit_view
 from psyloom.questionnaire.presentation import FACTORS, Rank
 from psyloom.readers import Survey
 from psyloom.report.component import Chapter, Component, Tables
-from psyloom.report.document import Section
+from psyloom.report.document import Section, TableView
 from psyloom.report.references import Citations
 
 SHORT, FULL = "short form", "full form"
@@ -82,11 +82,19 @@ def _code(model: str) -> str:
     return f"{model.replace(' ', '_')}_not_fitted"
 
 
+def _view(table: pd.DataFrame) -> TableView:
+    """Someone may have answered only items that were dropped."""
+    shown, sizes = fit_view(table), table["n"]
+    return replace(
+        shown, note=shown.note + f" The full form has n = {sizes.max():,}." * (sizes.nunique() > 1)
+    )
+
+
 def _describe(
     fits: Mapping[str, Comparison], failures: list[Note], tables: Tables, cite: Citations
 ) -> list[Chapter]:
     sections = (
-        [Section("Fit in the held-out half", [_CAUTION], tables=[fit_view(tables["fit"])])] if fits else []
+        [Section("Fit in the held-out half", [_CAUTION], tables=[_view(tables["fit"])])] if fits else []
     )
     if SHORT not in fits:
         return [Chapter(failures, sections, place=_SUBJECT.place, rank=_SUBJECT.rank)]

@@ -31,7 +31,8 @@ def groups_component(judge: Judge, form: Items, who: pd.DataFrame) -> Component:
                 held.without(~is_in, "in another group"), judge.subscales, judge.meaning, judge.min_answered
             )
             parts.append(own.beside_full(form).assign(group=str(group)))
-    text = f"The form was not checked in {listed(small)}: a group needs {FEWEST_ANSWERS} held-out people."
+    which = f"the group{'s' * (len(small) > 1)} {listed(small)}"
+    text = f"The form was not checked in {which}, since that needs {FEWEST_ANSWERS} held-out people."
     notes = [Note("small_groups", text, "warning")] * bool(small)
     if not parts:
         return absent(*notes)[1]
