@@ -35,6 +35,7 @@ nav:
   - report.md
   - Analyses:
       - questionnaire.md
+      - meaning.md
       - confirm.md
       - shorten.md
       - wording.md

@@ -56,7 +56,7 @@ def test_dealt_meanings_are_found_one_time_in_twenty():
 @pytest.mark.parametrize("sizes", [[6, 6], [6, 6, 6]])
 def test_a_mixed_factor_is_not_called_alike_for_differing_from_the_others(sizes):
     strengths = [1.0] * (len(sizes) - 1) + [0.0]
-    tables = [factor_coherence(*clusters(sizes, strengths, seed), permutations=299) for seed in range(60)]
+    tables = [factor_coherence(*clusters(sizes, strengths, seed), permutations=299) for seed in range(300)]
     assert np.mean([table["p_alike"].iloc[-1] < 0.05 for table in tables]) <= 0.05
     assert np.mean([table["p_alike"].iloc[0] < 0.05 for table in tables]) >= 0.9
 
