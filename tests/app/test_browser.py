@@ -382,10 +382,11 @@ def test_choosing_a_part_of_the_item_map_lights_up_the_other_two(chromium, demo_
 
         expect(lit("item")).to_have_count(24)
         page.locator("#linked-factor-1").click()
-        expect(lit("item")).to_have_text([re.compile(r"^\s*S\d")] * 6)
-        expect(lit("theme")).to_contain_text(["night"])
+        expect(lit("item")).to_have_count(6)
+        assert all(item.get_attribute("aria-label").startswith("S") for item in lit("item").all())
+        expect(lit("theme").first).to_have_attribute("aria-label", re.compile("night"))
         lit("theme").first.click()
-        expect(lit("factor").first).to_contain_text("Sleep")
+        expect(lit("factor").first).to_have_attribute("aria-label", re.compile("Sleep"))
         page.locator("#linked-item-23").press("Enter")
         for kind in ("item", "factor", "theme"):
             expect(lit(kind)).to_have_count(1)

@@ -41,7 +41,9 @@ def test_a_study_and_a_draft_name_the_bare_facet_and_the_rival_item(demo, items)
         assert "Snoring (Sleep)" in finding
         assert "D4 to the rival Thrift" in finding
         assert result.plot("construct_loadings").axes
-    assert "definition of Thrift" in study.tables["item_verdicts"].set_index("item").at["D4", "reason"]
+    verdict, reason = study.tables["item_verdicts"].set_index("item").loc["D4", ["verdict", "reason"]]
+    assert (verdict, "definition of Thrift" in reason) == ("reword", True)
+    assert any(text.get_text().endswith("→ Thrift") for text in study.plot("item_map").axes[0].texts)
 
 
 def test_subscales_with_other_names_are_meant_for_their_nearest_construct(items):

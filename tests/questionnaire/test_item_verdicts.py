@@ -143,6 +143,6 @@ def test_every_link_of_the_figure_names_a_part_that_is_drawn(result, tmp_path):
         re.findall(r'<g id="(linked-[^"]*)"', page),
     )
     assert sorted({part for parts in links.values() for part in parts}) == sorted(drawn)
-    assert sum(part.startswith("linked-item") for part in links["linked-factor-1"]) == 7
+    assert sum(bool(re.fullmatch(r"linked-item-\d+", part)) for part in links["linked-factor-1"]) == 7
     assert sum(part.startswith("linked-to-filed_under") for part in drawn) == 1
     assert "www.w3.org" not in page

@@ -45,6 +45,7 @@ class FigureView:
     caption: str
     draw: Draw
     # By the `gid` of each part that a reader can choose in the page, the parts that then light up.
+    # Its label has the same `gid`, with "-text" after it.
     links: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 

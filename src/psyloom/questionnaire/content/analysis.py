@@ -39,7 +39,7 @@ def analyse_content(
         meanings.carrying_words(members[one], worded.index.difference(members[one]), _MOST_WORDS)
         for one in table.index
     ]
-    table["themes"] = [_main_themes(meanings.themes[members[one]]) for one in table.index]
+    table["themes"] = [_main_themes(meanings.themes[worded.index], members[one]) for one in table.index]
 
     is_descending = survey.items["descending"].fillna(False)
     raises = (factors.items["reversed"].fillna(False) == is_descending).astype(bool)
@@ -74,7 +74,8 @@ def analyse_content(
     )
 
 
-def _main_themes(themes: pd.Series) -> tuple[int, ...]:
-    """A theme of one item is only that item."""
-    counts = themes.value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    return tuple(int(one) for one in counts.index[counts > 1][:_MOST_THEMES])
+def _main_themes(themes: pd.Series, own: pd.Index) -> tuple[int, ...]:
+    """A theme of one item is only that item, and one that is commoner elsewhere is not this factor's."""
+    counts = themes[own].value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    is_main = (counts > 1) & (counts * len(themes) >= themes.value_counts()[counts.index] * len(own))
+    return tuple(int(one) for one in counts.index[is_main][:_MOST_THEMES])

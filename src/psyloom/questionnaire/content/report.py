@@ -5,7 +5,7 @@ import pandas as pd
 from psyloom.prose import coefficient, p_value
 from psyloom.questionnaire.content.findings import about_confounds, about_meaning
 from psyloom.questionnaire.content.keying import LEAST_LOADING
-from psyloom.questionnaire.content.result import Content
+from psyloom.questionnaire.content.result import NOT_SHOWN, Content
 from psyloom.questionnaire.presentation import WORDS, Rank, labels, upper_first
 from psyloom.questionnaire.scales.scoring import Factors
 from psyloom.questionnaire.words.findings import theme_labels
@@ -27,39 +27,41 @@ def describe(
             "; ".join(themes[one] for one in own) if isinstance(own, tuple) else "" for own in table["themes"]
         ],
     )
-    columns = [
-        Column("label", "Factor"),
-        Column("verdict", "Meaning", upper_first),
-        share("coherence", "Coherence"),
-        share("expected", "Chance"),
-        P_ADJUSTED,
-    ]
-    columns += [
-        share("cosine", "Within"),
-        share("cosine_other", "With others"),
-        number("p_alike", "p", p_value),
-    ]
-    columns += [
-        Column("words", "Telling words"),
-        Column("themes", "Main themes"),
-        Column("confounded_with", "Confounded with"),
-    ]
-    note = (
-        f"Within is the mean cosine among the factor's items, between {meanings.source}. A main theme is a "
-        "community that holds most of the words of at least two of its items."
-    )
-    if table["p"].count():
+    factor = Column("label", "Factor")
+    columns = [factor, Column("verdict", "Meaning", upper_first), Column("words", "Telling words")]
+    columns += [Column("themes", "Main themes"), Column("confounded_with", "Confounded with")]
+    note = "A main theme is a community that holds most of the words of at least two of the factor's items."
+    if (table["verdict"] == NOT_SHOWN).any():
         note += (
-            " Coherence is that cosine after taking away what the whole scale shares, and its test asks "
-            "whether the items are set apart from the rest. Their meaning is shared if they are also more "
-            "like each other than like the other items, which the second p tests. “Not shown” is no "
-            "evidence against a factor, since items can express one trait in very different words."
+            " “Not shown” is no evidence against a factor, since very different sentences can express one "
+            "trait."
         )
-    else:
-        shown = shown.drop(columns=["coherence", "expected", "cosine_other"])
     views = [
         view("What each factor is about", "factor_content", shown, columns, note=note, for_manuscript=True)
     ]
+    if table["p"].count():
+        columns = [factor, share("coherence", "Coherence"), share("expected", "Chance"), P_ADJUSTED]
+        columns += [
+            share("cosine", "Within"),
+            share("cosine_other", "With others"),
+            number("p_alike", "p", p_value),
+        ]
+        note = (
+            f"These are mean cosines between {meanings.source}. Coherence is that within the factor, after "
+            "taking away what the whole scale shares, and its test asks whether the items are set apart "
+            "from the rest. Their meaning is shared if they are also more like each other than like the "
+            "other items, which the last p tests."
+        )
+        views.append(
+            view(
+                "Tests of the factors' meanings",
+                "factor_content",
+                shown,
+                columns,
+                note=note,
+                for_manuscript=True,
+            )
+        )
     return [
         Chapter(
             [meaning],

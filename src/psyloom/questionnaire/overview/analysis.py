@@ -50,8 +50,11 @@ def _describe(
     drawn = ItemMap(items, themes, boxes)
     caption = (
         "Each item is joined to the community that holds most of its words, and to its factor. A stray "
-        "item is in no factor, is answered like another subscale, or is clearly worded like another factor "
-        "or construct."
+        "item is in no factor, is answered like another subscale than its declared one, or is clearly "
+        "worded like another factor."
+    )
+    caption += " An arrow names a construct whose definition it is nearer to." * bool(
+        items["construct"].count()
     )
     caption += " (R) marks an item that is worded against its factor's score." * bool(
         items["is_reversed"].any()
@@ -69,16 +72,28 @@ def _describe(
 
 def _items(meanings: Meanings, content: Content, verdicts: pd.DataFrame) -> pd.DataFrame:
     factor = verdicts["factor"]
-    homes = verdicts.dropna(subset="factor").groupby("subscale")["factor"].agg(lambda own: own.mode().min())
-    filed_under = verdicts["subscale"].map(homes).astype("Int64").where(verdicts["answers_point_to"].notna())
+    placed = verdicts.dropna(subset=["factor", "subscale"])
+    home = (
+        verdicts["subscale"]
+        .map(placed.groupby("subscale")["factor"].agg(lambda own: own.mode().min()))
+        .astype("Int64")
+    )
+    # A subscale may divide into factors, and subscales may merge. Neither makes a stray.
+    fellows = placed.groupby(["factor", "subscale"])["factor"].transform("size")
+    is_outnumbered = (fellows < fellows.groupby(placed["factor"]).transform("max")).reindex(
+        verdicts.index, fill_value=False
+    )
+    is_misfiled = verdicts["answers_point_to"].notna()
     items = verdicts[["factor", "loading"]].assign(
         text=verdicts["text"].fillna(""),
         theme=meanings.themes,
         is_reversed=~content.raises & factor.notna(),
-        is_stray=factor.isna()
-        | verdicts[["answers_point_to", "wording_points_to", "nearer_construct"]].notna().any(axis=1),
         worded_like=verdicts["wording_points_to"],
-        filed_under=filed_under.mask((filed_under == factor).fillna(False)),
+        filed_under=home.where((home != factor).fillna(False) & (is_outnumbered | is_misfiled)),
+        construct=verdicts["nearer_construct"],
+    )
+    items["is_stray"] = (
+        factor.isna() | is_misfiled | items[["worded_like", "filed_under", "construct"]].notna().any(axis=1)
     )
     place = items["loading"].groupby(factor).rank(ascending=False, method="first").fillna(1)
     # Every factor keeps its best item, so that a stray always has one to point to.

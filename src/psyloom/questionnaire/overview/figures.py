@@ -26,13 +26,13 @@ _ROOM = 0.94  # small text is drawn a little wider than it measures
 _STRAY: dict[str, Any] = {"facecolor": "#FFE14D", "edgecolor": INK, "lw": 0.7}
 _STRAYS = {
     "worded_like": ("Worded like this factor", (0, (3, 1.5))),
-    "filed_under": ("Declared here, but answered otherwise", (0, (1, 1.2))),
+    "filed_under": ("The rest of its declared subscale", (0, (1, 1.2))),
 }
 
 
 @dataclass(frozen=True, eq=False)
 class ItemMap:
-    """`items` has text, theme, factor, loading, is_reversed, is_stray, and the factors of `_STRAYS`."""
+    """`items` has text, theme, factor, loading, is_reversed, is_stray, construct and those of `_STRAYS`."""
 
     items: pd.DataFrame = field(repr=False)  # from top to bottom
     themes: Mapping[int, tuple[str, str]]  # a title and a detail
@@ -44,9 +44,9 @@ class ItemMap:
         for row, item in enumerate(self.items.to_dict("records")):
             ends = {key: item[key] for key in ("theme", "factor", *_STRAYS) if pd.notna(item[key])}
             boxes = [_id("theme" if key == "theme" else "factor", end) for key, end in ends.items()]
-            parts = [_id(kind, row) for kind in ("item", "band", "loading", *(f"to-{key}" for key in ends))]
+            parts = [_id(kind, row) for kind in ("item", "loading", *(f"to-{key}" for key in ends))]
             for chosen in (parts[0], *boxes):
-                lit[chosen] += [*parts, *boxes, *(f"{box}-box" for box in boxes)]
+                lit[chosen] += [*parts, *boxes, *(f"{one}-text" for one in (parts[0], *boxes))]
         return {chosen: list(dict.fromkeys(parts)) for chosen, parts in lit.items()}
 
     @print_style()
@@ -114,16 +114,17 @@ def _item(axes: Axes, row: int, item: Any, y: float, places: Mapping[str, Mappin
     colour, (left, right) = group_colour(0 if pd.isna(item.factor) else item.factor), _ITEMS
     look: dict[str, Any] = _STRAY if item.is_stray else {"facecolor": tint(colour, 0.1), "lw": 0}
     axes.add_patch(
-        Rectangle((left, y - _ROW / 2 + 0.5), right - left, _ROW - 1, gid=_id("band", row), **look)
+        Rectangle((left, y - _ROW / 2 + 0.5), right - left, _ROW - 1, gid=_id("item", row), **look)
     )
     text = f"{shortened(item.Index, 14)}{' (R)' * item.is_reversed}  {item.text}"
+    arrow = f" → {shortened(item.construct, 18)}" if pd.notna(item.construct) else ""
     axes.text(
         left + 2,
         y + 0.4,
-        _fitted(text, (right - left - 18) * _ROOM),
+        _fitted(text, (right - left - 18) * _ROOM - text_width(f"{arrow} ", _SIZE)) + arrow,
         va="center",
         size=_SIZE,
-        gid=_id("item", row),
+        gid=_id("item", row) + "-text",
     )
     axes.text(
         right - 2,
@@ -180,9 +181,7 @@ def _box(
 ) -> None:
     corner = edges[0], middle - _height(lines) / 2
     look: dict[str, Any] = {"facecolor": tint(colour, 0.1), "edgecolor": colour, "lw": 0.8}
-    axes.add_patch(
-        Rectangle(corner, edges[1] - edges[0], _height(lines), gid=f"{name}-box", zorder=4, **look)
-    )
+    axes.add_patch(Rectangle(corner, edges[1] - edges[0], _height(lines), gid=name, zorder=4, **look))
     axes.text(
         edges[0] + 3,
         middle + 0.3,
@@ -190,7 +189,7 @@ def _box(
         va="center",
         size=_SIZE,
         linespacing=1.25,
-        gid=name,
+        gid=f"{name}-text",
         zorder=5,
     )
 

@@ -52,7 +52,7 @@ def describe(
             "Pairs that are worded alike and correlate beyond their factors",
             "wording_residuals",
             paraphrases,
-            [*columns, Column("model_line", "Line to add")],
+            [*columns, number("model_line", "Line to add", str)],
             note=note,
             for_manuscript=True,
         )
@@ -66,7 +66,8 @@ def describe(
         ]
         how = (
             "Without means that what the paraphrases share beyond the factor counts as error. No item is "
-            "dropped. It is empty where that model has no proper solution, as with too few other items."
+            "dropped. It is empty where that model has no proper solution, as with too few other items. "
+            "Two items that are keyed alike also share any effect of keying."
         )
         views.append(
             view(

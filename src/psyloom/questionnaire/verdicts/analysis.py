@@ -84,7 +84,7 @@ def _faults(item: Any, names: dict[int, str]) -> Iterator[Fault]:
             f"{coefficient(item.meaning_other)} against {coefficient(item.meaning_own)})."
         )
         yield Fault(REWORD, "stray", text)
-    if pd.notna(item.nearer_construct):
+    if pd.notna(item.nearer_construct) and (item.is_rival or item.construct_gap >= _WIDE_GAP):
         yield Fault(
             REWORD,
             "off construct",
@@ -102,4 +102,6 @@ def _why_kept(item: Any, names: dict[int, str]) -> str:
         return f"{text}. It overlaps with {item.redundant_with}, which is the one to change."
     if pd.notna(item.wording_points_to):
         return f"{text}. Its wording leans to {names[item.wording_points_to]}, but its answers do not."
+    if pd.notna(item.nearer_construct):
+        return f"{text}. Its wording is a little nearer to the definition of {item.nearer_construct}."
     return f"{text}, and no check speaks against it."

@@ -86,9 +86,13 @@ def gather(
     table[["invariance_effect", "invariance_flagged", "invariance_across"]] = (
         np.nan if biased is None else biased.reindex(items)
     )
-    nearer = tables.get("construct_strays", pd.DataFrame(columns=["item", "nearer_to"]))
-    table["nearer_construct"] = nearer.set_index("item")["nearer_to"]
-    flags = ["is_split_off", "is_paraphrase", "is_weaker", "invariance_flagged"]
+    if "construct_strays" in tables:
+        nearer = tables["construct_strays"].set_index("item")
+        table["nearer_construct"], table["is_rival"] = nearer["nearer_to"], nearer["is_rival"]
+        table["construct_gap"] = nearer["other_loading"] - nearer["loading"]
+    else:
+        table[["nearer_construct", "is_rival", "construct_gap"]] = np.nan
+    flags = ["is_split_off", "is_paraphrase", "is_weaker", "invariance_flagged", "is_rival"]
     return table.astype(dict.fromkeys(flags, "boolean")).rename_axis("item")
 
 

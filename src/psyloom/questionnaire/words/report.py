@@ -8,7 +8,7 @@ from psyloom.doors import option
 from psyloom.language.communities import NEAR_BEST
 from psyloom.language.encoders.registry import Card
 from psyloom.notes import Note
-from psyloom.prose import coefficient, counted, percent, spanned
+from psyloom.prose import coefficient, counted, listed, percent, spanned
 from psyloom.psychometrics.network.uva import NOTABLE_OVERLAP
 from psyloom.questionnaire.presentation import (
     DETAIL,
@@ -184,17 +184,32 @@ def _loadings_section(
     note += "The range holds the loadings of 90% of the near-best partitions of the words."
     note += " Holds is the share of those in which p is below .05." * bool(table["holds"].count())
     table = table.assign(
-        range=[spanned(ends, opening="") for ends in table[["loading", "low", "high"]].to_numpy()]
+        range=[spanned(ends, opening="") for ends in table[["loading", "low", "high"]].to_numpy()],
+        use=[
+            f"{count} ({chance:.1f})"
+            for count, chance in zip(table["items"], table["expected_items"], strict=True)
+        ],
+        shown_words=[
+            listed(sorted(words, key=communities.at[one, "words"].index), most=5)
+            for one, words in zip(table["community"], table["shared_words"], strict=True)
+        ],
     )
     caption = (
         "Each cell is the Jaccard index between the word stems of a community and of a factor's items. In "
         f"brackets is its mean when {permuted} are assigned to the {to} at random. {marks}"
     )
     title, source = "Semantic loadings", "semantic_loadings"
-    columns = [_COMMUNITY, Column("community_name", "Name"), FACTOR, share("loading", "Loading")]
-    columns += [share("expected", "Chance"), number("range", "Range", str), number("items", "Items")]
-    columns += [decimal("expected_items", "By chance", 1), P_ADJUSTED, percentage("holds", "Holds")]
-    columns.append(Column("shared_words", "Shared words"))
+    columns = [
+        Column("community", "Community", labels("C", communities).__getitem__),
+        FACTOR,
+        share("loading", "Loading"),
+    ]
+    columns += [
+        share("expected", "Chance"),
+        number("range", "Range", str),
+        number("use", "Items (chance)", str),
+    ]
+    columns += [P_ADJUSTED, percentage("holds", "Holds"), Column("shown_words", "Shared words")]
     views = [
         view(f"{title} above chance", source, table.loc[loadings.significant.index], columns, note=note),
         view(title, source, table, columns, note=note, folded=True, for_manuscript=True),

@@ -16,6 +16,7 @@ for (const figure of document.querySelectorAll(".linked")) {
   for (const choice of choices) {
     choice.setAttribute("role", "button");
     choice.setAttribute("tabindex", 0);
+    choice.setAttribute("aria-label", figure.querySelector(`#${choice.id}-text`).textContent.trim());
     choice.addEventListener("pointerenter", () => show(kept ?? choice.id));
     choice.addEventListener("pointerleave", () => show(kept));
   }
