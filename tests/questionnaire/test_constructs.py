@@ -52,6 +52,26 @@ def test_subscales_with_other_names_are_meant_for_their_nearest_construct(items)
     assert intended.tolist() == items["subscale"].tolist()
 
 
+def test_a_subscale_without_a_definition_is_given_no_other_subscales(items):
+    review = review_wording(items, constructs=DEFINITIONS.query("construct not in ('Worry', 'Thrift')"))
+    assert review.constructs.intended.filter(like="W").isna().all()
+    assert "no definition for Worry" in review.findings[0]
+
+
+def test_a_rival_may_be_marked_in_its_name_or_in_any_column(tmp_path):
+    (lines := tmp_path / "lines.txt").write_text(
+        "1. Worry: Anxious thoughts.\n2) Fatigue (Rival): No energy.\n"
+    )
+    typed = pd.DataFrame(
+        {"construct": ["Worry", "Fatigue"], "type": ["target", "Rival"], "definition": "Words."}
+    )
+    for source in (lines, typed):
+        assert read_constructs(source).set_index("construct")["rival"].to_dict() == {
+            "Worry": False,
+            "Fatigue": True,
+        }
+
+
 def test_definitions_need_wording_and_the_encoder(demo):
     with pytest.raises(SettingError, match="read by the sentence encoder"):
         review_wording(demo[1], constructs=DEFINITIONS, encoder=False)

@@ -62,6 +62,7 @@ def test_the_reliability_without_paraphrase_is_the_true_one():
 def test_confirm_reads_the_model_with_the_paraphrases(data, result, tmp_path):
     model = result.save(tmp_path / "out").parent / "models/with_paraphrases.lav"
     fitted = confirm(data["responses"], model=model)
+    assert "F1_Thrift" in model.read_text()
     assert fitted.model.fit["cfi"] > 0.995
     covariances = fitted.model.parameters.query("op == '~~' and lhs != rhs and lhs.str.startswith('Q')")
     assert covariances["std"].tolist() == pytest.approx([0.3, 0.3], abs=0.07)
@@ -110,9 +111,7 @@ def test_each_planted_fault_gets_its_verdict_and_no_other_item_does(result):
         frozenset(("Q8", "Q10")),
     }
     assert len(reworded) == 2
-    assert (
-        reworded["loading"].to_numpy() < table.loc[reworded["redundant_with"], "loading"].to_numpy()
-    ).all()
+    assert set(result.tables["redundant_pairs"]["remove"].explode().dropna()) <= set(reworded.index)
 
 
 def test_bias_noise_and_stray_wording_are_each_named():
@@ -128,6 +127,25 @@ def test_bias_noise_and_stray_wording_are_each_named():
     flagged = table[table["verdict"] != "keep"]
     assert flagged["faults"].to_dict() == {"Q3": ("biased",), "Q9": ("weak",), "Q15": ("stray",)}
     assert flagged["verdict"].tolist() == ["review", "review", "reword"]
+
+
+def test_a_loading_beyond_one_is_left_empty():
+    matrix = pd.DataFrame([[1, 0.3, 0.3], [0.3, 1, 0.05], [0.3, 0.05, 1]])
+    assert common_factors(matrix, pd.Series([1, 1, 1])).structure[1].isna().tolist() == [True, False, False]
+
+
+def test_a_total_stands_in_where_no_grouping_holds(data, monkeypatch):
+    monkeypatch.setattr("psyloom.questionnaire.structure.verdict._Evidence.holds", lambda *_: False)
+    general = np.random.default_rng(0).integers(0, 3, (len(data["responses"]), 1)) * np.tile(
+        [1] * 4 + [-1] * 3, 3
+    )
+    found = analyse(data["responses"] + general, data["items"][["item", "text"]], **QUICK)
+    assert (found.summary["n_factors"], "total" in found.tables["scores"]) == (0, True)
+    assert verdicts(found)["loading"].gt(0.3).all()
+    assert verdicts(found)["factor"].isna().all()
+    assert any(
+        "in the total" in one for one in found.document.all_findings if one.code.startswith("paraphrases")
+    )
 
 
 def test_items_are_judged_without_wording_too(data, result):

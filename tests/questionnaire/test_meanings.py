@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from psyloom.questionnaire import analyse, factor_coherence
+from psyloom.questionnaire.scales.naming import name_factors
 from psyloom.stats import benjamini_hochberg
 from psyloom.stats.significance import discrete_fdr, smallest_p, two_stage_fdr
 
@@ -127,6 +128,7 @@ def test_a_factor_of_form_is_flagged_unless_it_has_a_meaning_too(texts, kind, sa
     if kind:
         assert said in finding(result, f"confounded_with_{kind}")
         assert "cannot tell" in finding(result, f"confounded_with_{kind}")
+        assert result.tables["factor_content"].at[2, "verdict"] in ("form only", "not shown")
 
 
 @pytest.mark.parametrize(("second", "is_flagged"), [("Thrift", True), ("Cooking", False)])
@@ -142,6 +144,30 @@ def test_opposite_factors_are_keying_only_on_one_subject(second, is_flagged):
     texts = [*saver, *(spender if second == "Thrift" else WORDING["Cooking"][:6])]
     result = analyse(responses, dict(zip(responses, texts, strict=True)), **QUICK)
     assert (result.tables["factor_content"]["confounded_with"] == "keying").tolist() == [is_flagged] * 2
+    results = " ".join(result.document.results)
+    assert "Within the factors, no item was reverse-keyed" in results
+    assert "broader scores were, in the total, Q" in results
+
+
+def test_two_reversed_paraphrases_are_no_keying_factor():
+    texts = [
+        *WORDING["Thrift"][:5],
+        "I buy things on a sudden impulse.",
+        *WORDING["Exercise"][:5],
+        "Sport bores me.",
+    ]
+    correlations = structure([6, 6], rng := np.random.default_rng(0))
+    correlations[4, 5] = correlations[5, 4] = correlations[4, 5] + 0.4
+    responses = answers(correlations, 1_000, rng)
+    responses.iloc[:, [4, 5, 10, 11]] = 6 - responses.iloc[:, [4, 5, 10, 11]]
+    result = analyse(responses, dict(zip(responses, texts, strict=True)), **QUICK)
+    assert result.tables["wording_residuals"].at[0, "model_line"] == "Q5 ~~ Q6"
+    assert result.tables["factor_content"]["confounded_with"].isna().all()
+
+
+def test_a_factor_does_not_pass_for_a_subscale_that_it_is_not():
+    factors, subscales = pd.Series([1] * 7 + [2] * 2 + [3] * 4), pd.Series(list("AAAABBBBBCCCC"))
+    assert name_factors(factors, subscales, None)["name"].tolist() == ["A (mixed)", "B (part)", "C"]
 
 
 def test_a_keying_factor_is_measured_whichever_way_the_answers_are_coded():

@@ -10,6 +10,7 @@ from psyloom.questionnaire.confirmatory.after_exploring import confirm_explored
 from psyloom.questionnaire.constructs.analysis import analyse_constructs, definitions_of
 from psyloom.questionnaire.content.analysis import analyse_content
 from psyloom.questionnaire.domains.analysis import analyse_domains
+from psyloom.questionnaire.domains.report import TOTAL
 from psyloom.questionnaire.efa.analysis import analyse_efa, compare_counts, efa_solution
 from psyloom.questionnaire.factors.analysis import analyse_factors, scales_in_use
 from psyloom.questionnaire.groups.analysis import analyse_groups
@@ -28,6 +29,7 @@ from psyloom.questionnaire.report import report
 from psyloom.questionnaire.result import QuestionnaireResult
 from psyloom.questionnaire.sample import check_people, read_sample, sample_component
 from psyloom.questionnaire.scale_tables import scale_components
+from psyloom.questionnaire.scales.basis import basis_of
 from psyloom.questionnaire.scales.scoring import Scoring
 from psyloom.questionnaire.scales.solutions import choose_solution, declared_solution
 from psyloom.questionnaire.structure.analysis import structure_component
@@ -109,16 +111,19 @@ def analyse(options: Options) -> QuestionnaireResult:
     occasions = added(analyse_occasions(explored, paired, fit, factors, families))
 
     meanings = Meanings(words, survey.items["text"].dropna()) if words else None
-    common = common_factors(fit.correlations, factors.membership, factors.reverse)
-    content = added(analyse_content(survey, meanings, factors, common, options))
+    basis = basis_of(factors, next((scale for scale in scales if scale.key == TOTAL), None))
+    common = common_factors(fit.correlations, basis.membership, basis.reverse)
     residuals = added(
-        analyse_paraphrases(explored, survey, meanings, fit, factors, confirmed.described, options)
+        analyse_paraphrases(explored, survey, meanings, fit, basis, confirmed.described, options)
     )
+    content = added(analyse_content(survey, meanings, factors, common, residuals, options))
     constructs = added(analyse_constructs(definitions, words, factors.items, factors.scales))
     biased = biased_items(survey, who, confirmed.described, options.progress)
     tables = merged(component.tables for component in components)
-    evidence = gather(explored, scoring.pearson, factors, common, meanings, biased, tables)
-    verdicts = added(judge_items(evidence, factors.scales, len(explored.responses)))
+    evidence = gather(
+        explored, scoring.pearson, basis, factors.items["stability"], common, meanings, biased, tables
+    )
+    verdicts = added(judge_items(evidence, basis, len(explored.responses)))
     components.append(overview_component(meanings, content, factors, verdicts))
 
     return QuestionnaireResult(

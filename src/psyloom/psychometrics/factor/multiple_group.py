@@ -15,6 +15,7 @@ _MOST_STEPS = 200
 class CommonFactors(NamedTuple):
     """All are of the items after reversing."""
 
+    # An estimate beyond 1 is left empty. It comes from other items that hardly correlate.
     structure: pd.DataFrame  # items by factors: their correlations, with each item left out of its own factor
     correlations: pd.DataFrame  # of the factors
     implied: pd.DataFrame  # the items' correlations, with the communalities on the diagonal
@@ -46,7 +47,7 @@ def common_factors(
     structure = with_rest / np.sqrt(np.where(of_rest > 0, of_rest, np.nan))
     np.fill_diagonal(of_sums, np.maximum(of_sums.diagonal(), 1e-9))
     return CommonFactors(
-        pd.DataFrame(structure.clip(-1, 1), items, members.columns),
+        pd.DataFrame(np.where(np.abs(structure) < 1, structure, np.nan), items, members.columns),
         pd.DataFrame(standardise(of_sums).clip(-1, 1), members.columns, members.columns),
         pd.DataFrame(implied, items, items),
         pd.DataFrame(common - implied, items, items),

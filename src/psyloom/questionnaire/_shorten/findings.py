@@ -92,6 +92,12 @@ def about_breadth(quality: pd.DataFrame) -> Note:
         f"{_plain(known, 'breadth')}{which}. Items drawn at random would give "
         f"{_plain(known, 'breadth_at_random')}."
     )
+    if len(narrow := known[known["breadth"].round(2) < known["breadth_at_random"].round(2)]):
+        text += (
+            " So the form is narrower than a random one"
+            + f" for {listed(narrow['label'])}" * (len(quality) > 1)
+            + "."
+        )
     if len(others := quality.loc[quality["breadth"].isna(), "label"]):
         return Note("short_form_breadth", f"Breadth was not weighed for {listed(others)}. {text}", "warning")
     return Note("short_form_breadth", text)

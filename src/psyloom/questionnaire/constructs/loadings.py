@@ -79,7 +79,8 @@ def construct_loadings(
         The one that made `vectors`.
     scales
         Each item's subscale or factor. One that is named as a construct or a facet is meant for that, and
-        any other for the construct that its items are nearest to. By default the items are one scale.
+        any other for the construct that its items are nearest to, unless a scale has that name.
+        By default the items are one scale.
 
     Examples
     --------
@@ -144,6 +145,13 @@ def _intended(loadings: pd.DataFrame, definitions: pd.DataFrame, scales: pd.Seri
         for name, construct in definitions[[key, "construct"]].dropna().to_numpy()
     }
     nearest = loadings[meant["construct"].unique()].groupby(scales).mean().idxmax(axis=1)
-    return scales.map(
-        {scale: named.get(folded(scale), construct) for scale, construct in nearest.items()}
-    ).astype("str")
+    taken = {
+        construct
+        for construct in definitions["construct"]
+        if folded(construct) in set(map(folded, nearest.index))
+    }
+    found = {
+        scale: named.get(folded(scale), None if construct in taken else construct)
+        for scale, construct in nearest.items()
+    }
+    return scales.map(found).astype("str")

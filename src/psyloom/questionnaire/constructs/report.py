@@ -1,5 +1,6 @@
 """What the report says of the user's constructs."""
 
+from collections.abc import Collection
 from functools import partial
 
 import pandas as pd
@@ -55,10 +56,18 @@ def describe(
         "comparisons were descriptive."
     )
     section = Section("Your constructs", text, [figure], _views(found, scales, tables))
-    return [Chapter([_finding(found)], [section], [methods], WORDS - 2.5, Rank.CONSTRUCTS)]
+    return [
+        Chapter(
+            [_finding(found, groups[found.intended.index][found.intended.isna()].dropna().unique())],
+            [section],
+            [methods],
+            WORDS - 2.5,
+            Rank.CONSTRUCTS,
+        )
+    ]
 
 
-def _finding(found: ConstructLoadings) -> Note:
+def _finding(found: ConstructLoadings, undefined: Collection[str]) -> Note:
     facets, strays = found.facets, found.strays
     kind = "facet" if facets["facet"].notna().any() else "construct"
     bare = facets[facets["n_items"] == 0]
@@ -92,8 +101,10 @@ def _finding(found: ConstructLoadings) -> Note:
         )
     elif found.loadings.shape[1] > 1:
         text += " No item is clearly nearer to another construct than to its own."
+    if len(undefined):
+        text += f" There was no definition for {listed(undefined, last='or')}."
     return Note(
-        "constructs_flagged" if len(bare) or len(strays) else "constructs_covered",
+        "constructs_flagged" if len(bare) or len(strays) or len(undefined) else "constructs_covered",
         f"By a language model's reading of the definitions, {text}",
     )
 

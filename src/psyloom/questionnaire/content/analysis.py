@@ -10,8 +10,9 @@ from psyloom.questionnaire.content.coherence import enough_permutations, factor_
 from psyloom.questionnaire.content.keying import keying_effect, opposites
 from psyloom.questionnaire.content.phrasing import coinciding, features_of
 from psyloom.questionnaire.content.report import describe
-from psyloom.questionnaire.content.result import APART, NOT_SHOWN, SHARED, UNTESTED, Content, Marked
+from psyloom.questionnaire.content.result import APART, NOT_SHOWN, OF_FORM, SHARED, UNTESTED, Content, Marked
 from psyloom.questionnaire.options import Options
+from psyloom.questionnaire.paraphrases.residuals import WordingResiduals
 from psyloom.questionnaire.presentation import absent
 from psyloom.questionnaire.scales.scoring import Factors
 from psyloom.questionnaire.words.meanings import Meanings
@@ -25,7 +26,12 @@ _COLUMNS += ["cosine", "cosine_other", "p_alike"]
 
 
 def analyse_content(
-    survey: Survey, meanings: Meanings | None, factors: Factors, common: CommonFactors, options: Options
+    survey: Survey,
+    meanings: Meanings | None,
+    factors: Factors,
+    common: CommonFactors,
+    residuals: WordingResiduals | None,
+    options: Options,
 ) -> tuple[Content | None, Component]:
     if meanings is None or (worded := factors.membership.reindex(meanings.vectors.index).dropna()).empty:
         return absent()
@@ -46,12 +52,19 @@ def analyse_content(
     marked = {}
     for factor, feature in coinciding(features_of(meanings, survey.items["reverse"]), worded).items():
         users = worded.index[worded.index.isin(feature.items)]
+        # Short phrases recur in items on one subject. One that makes them no more alike explains nothing.
+        if feature.kind == "phrasing" and not table.at[factor, "p_alike"] < ALPHA:
+            continue
         left = test(meanings.without(feature.pattern, users)) if feature.pattern else table
         if not (p := left["p_alike"].get(factor, np.nan)) < ALPHA:
             marked[factor] = Marked(feature, int((worded[users] == factor).sum()), len(users), p)
     opposed = opposites(common, factors.membership, raises, meanings.vectors, meanings.unrelated)
     marked = {factor: one for factor, one in marked.items() if factor not in opposed}
-    keying = keying_effect(common.residuals, factors.membership, raises, permutations, options.seed)
+    table.loc[table.index.isin(marked) & is_apart, "verdict"] = OF_FORM
+    paraphrases = residuals.paraphrases[["item_a", "item_b"]].to_numpy().tolist() if residuals else []
+    keying = keying_effect(
+        common.residuals, factors.membership, raises, paraphrases, permutations, options.seed
+    )
     keyed = dict.fromkeys([*opposed, *(keying.factors if keying else ())], "keying")
     table["confounded_with"] = pd.Series(
         keyed | {one: mark.feature.kind for one, mark in marked.items()}, dtype="str"

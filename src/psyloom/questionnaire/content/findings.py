@@ -1,12 +1,13 @@
 """The findings on what the factors mean, and on their confounds."""
 
+import math
 from collections.abc import Iterator
 
 import pandas as pd
 
 from psyloom.notes import Note
 from psyloom.prose import coefficient, counted, in_series, listed, p_statement, spanned
-from psyloom.questionnaire.content.result import APART, NOT_SHOWN, SHARED, UNTESTED, Content
+from psyloom.questionnaire.content.result import APART, NOT_SHOWN, OF_FORM, SHARED, UNTESTED, Content
 from psyloom.questionnaire.presentation import sentence_labels
 from psyloom.questionnaire.scales.scoring import Factors
 from psyloom.questionnaire.words.findings import theme_labels
@@ -40,6 +41,10 @@ def about_meaning(content: Content, meanings: Meanings, factors: Factors) -> Not
             f"({_evidence(apart)}), but are not clearly more like each other than like other items "
             f"({_p(apart['p_alike'])})."
         )
+    if len(formal := table[table["verdict"] == OF_FORM]):
+        sentences.append(
+            f"The items of {named(formal, 'and of')} could be shown to be alike only in their form."
+        )
     if len(lacking):
         sentences.append(
             f"No shared meaning could be shown for {named(lacking, 'or')}, with adjusted "
@@ -62,8 +67,11 @@ def _evidence(table: pd.DataFrame) -> str:
 
 def _p(values: pd.Series) -> str:
     """Of several, the one that is nearest to .05."""
-    nearest, sign = (values.max(), "≤") if values.max() < ALPHA else (values.min(), "≥")
-    return p_statement(nearest).replace("=", sign if len(values) > 1 else "=")
+    if len(values) == 1 or values.max() < 0.001:
+        return p_statement(values.max())
+    if values.max() < ALPHA:
+        return f"p ≤ {coefficient(math.ceil(1_000 * values.max()) / 1_000, 3)}"
+    return f"p ≥ {coefficient(math.floor(1_000 * values.min()) / 1_000, 3)}"
 
 
 def _quoted(words: tuple[str, ...]) -> str:
@@ -114,10 +122,11 @@ def _about_opposites(content: Content, names: dict[int, str]) -> Iterator[Note]:
             told.add(pair)
             text = (
                 f"The split between {names[factor]} and {names[other]} coincides with keying. Their items "
-                f"point opposite ways, but are on much the same subject (mean cosine {coefficient(between)} "
-                f"between the two, and {coefficient(within)} within F{factor}), and the factors correlate "
-                f"{coefficient(correlation)} before any item is reversed. These data cannot tell whether "
-                "they are two traits, or one trait and an effect of the wording's direction."
+                f"point opposite ways, and the factors correlate {coefficient(correlation)} before any item "
+                f"is reversed. In meaning, the items of F{factor} are about as close to those of F{other} "
+                f"as to each other (mean cosine {coefficient(between)} against {coefficient(within)}). "
+                "These data cannot tell whether they are two traits, or one trait and an effect of the "
+                "wording's direction."
             )
             yield Note("confounded_with_keying", text, "warning")
 

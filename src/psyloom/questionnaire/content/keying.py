@@ -23,11 +23,17 @@ class KeyingEffect(NamedTuple):
 
 
 def keying_effect(
-    residuals: pd.DataFrame, factors: pd.Series, raises: pd.Series, permutations: int, seed: int
+    residuals: pd.DataFrame,
+    factors: pd.Series,
+    raises: pd.Series,
+    paraphrases: list[list[str]],
+    permutations: int,
+    seed: int,
 ) -> KeyingEffect | None:
     """Whether items that point the same way share what the factors leave. `raises` is each one's direction.
 
     Any subset of real items shares something, so the keys are tested against others dealt within the factors.
+    Paraphrases are left out, since one pair of them could pass for an effect of keying.
     """
     own = factors.dropna().sort_index()
     keys = raises[own.index].astype(float)
@@ -35,11 +41,17 @@ def keying_effect(
     rarer = np.minimum(keys.groupby(own).sum(), (1 - keys).groupby(own).sum())
     if rarer.sum() < _FEWEST_OF_A_KIND:
         return None
-    left, rng = residuals.loc[own.index, own.index].to_numpy(), np.random.default_rng(seed)
+    counts, rng = (
+        pd.DataFrame(1 - np.eye(len(residuals)), residuals.index, residuals.index),
+        np.random.default_rng(seed),
+    )
+    for first, second in paraphrases:
+        counts.at[first, second] = counts.at[second, first] = 0
+    left, pairs = (one.loc[own.index, own.index].to_numpy() for one in (residuals * counts, counts))
     dealt, places = np.tile(centred, (permutations, 1)), own.groupby(own).indices
     for at in places.values():
         dealt[:, at] = rng.permuted(dealt[:, at], axis=1)
-    shares, weights = centred * (left @ centred), centred**2 * (centred @ centred - centred**2)
+    shares, weights = centred * (left @ centred), centred**2 * (pairs @ centred**2)
     p = float(permutation_p(shares.sum(), np.einsum("di,di->d", dealt @ left, dealt)))
 
     def loading(at: np.ndarray | slice) -> float:

@@ -9,6 +9,7 @@ from psyloom.questionnaire.content.keying import KeyingEffect, Opposite
 from psyloom.questionnaire.content.phrasing import Feature
 
 SHARED, APART, NOT_SHOWN, UNTESTED = "shared", "set apart", "not shown", "untested"
+OF_FORM = "form only"
 
 
 class Marked(NamedTuple):

@@ -213,11 +213,11 @@ def about_reliability(factors: Factors, domains: Domains, items: pd.DataFrame) -
             f" In {counted(int(items['descending'].sum()), 'item')} a high code means less of what the item "
             "says."
         )
+    where = " in the factors" * (TOTAL not in names and any(domains.scales.get("reversed", [])))
     text += (
-        f" Reverse-keyed{' in the factors' * (len(domains.scales) > 0 and TOTAL not in names)}: "
-        f"{listed(reverse, most=12)}."
+        f" Reverse-keyed{where}: {listed(reverse, most=12)}."
         if reverse
-        else " No item is reverse-keyed."
+        else f" No item is reverse-keyed{where}."
     )
     is_plain = (
         ~scales["low_end"].astype(bool) & ~scales["reversed"].astype(bool) & items["descending"].notna().all()
@@ -251,5 +251,7 @@ def about_agreement(factors: Factors, choice: Choice) -> list[Note]:
         if solution.is_estimated and not row.used:
             moved = len(row.differing_items)
             how = f"and places {counted(moved, 'item')} differently" if moved else "with the same items"
-            sentences.append(f"An {solution.name} gives {counted(row.n_factors, 'factor')}, {how}.")
+            sentences.append(
+                f"An {solution.name} puts the items in {counted(row.n_factors, 'factor')}, {how}."
+            )
     return [Note("agreement_of_solutions", " ".join(sentences))] if sentences else []

@@ -74,11 +74,27 @@ def keying_results(factors: Factors, domains: Domains) -> str:
     if scales.empty:
         return ""
     reverse = [item for own in scales["reversed"] for item in own]
+    broader = {
+        "the total" if key == TOTAL else f"D{scale['domain']}": scale["reversed"]
+        for key, scale in domains.scales.iterrows()
+        if set(scale["reversed"]) != set(reverse).intersection(domains.items[key])
+    }
     text = "No item was reverse-keyed."
     if reverse:
         text = (
             f"The reverse-keyed {'items were' if len(reverse) > 1 else 'item was'} "
             f"{listed(reverse, most=30)}."
+        )
+    if broader:
+        each = (f"in {name}, {listed(own, most=30) or 'none'}" for name, own in broader.items())
+        text = (
+            f"Within the factors, {text[0].lower()}{text[1:]} The items that were reversed in broader "
+            f"scores were, {in_series(each)}."
+        )
+    if any(note.code == "keys_turned" for note in factors.notes):
+        text += (
+            " Where a subscale's items ran against the factor that they joined, their declared keys were "
+            "turned round."
         )
     if any(note.code == "keys_disputed" for note in factors.notes):
         text += " Some items correlated negatively with the rest of their factor under the declared keys."

@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 
 from psyloom.prose import coefficient
-from psyloom.questionnaire.content.result import APART, NOT_SHOWN, SHARED, Content
+from psyloom.questionnaire.content.result import APART, NOT_SHOWN, OF_FORM, SHARED, Content
 from psyloom.questionnaire.overview.figures import ItemMap
 from psyloom.questionnaire.presentation import FACTORS, absent, labels
 from psyloom.questionnaire.scales.scoring import Factors
@@ -15,7 +15,12 @@ from psyloom.report.document import FigureView, Section
 from psyloom.report.references import Citations
 
 _MOST_ITEMS = 140
-_MEANING = {SHARED: "Shares a meaning", APART: "Set apart in meaning", NOT_SHOWN: "Shared meaning not shown"}
+_MEANING = {
+    SHARED: "Shares a meaning",
+    OF_FORM: "Alike only in form",
+    APART: "Set apart in meaning",
+    NOT_SHOWN: "Shared meaning not shown",
+}
 
 
 def overview_component(
@@ -72,24 +77,13 @@ def _describe(
 
 def _items(meanings: Meanings, content: Content, verdicts: pd.DataFrame) -> pd.DataFrame:
     factor = verdicts["factor"]
-    placed = verdicts.dropna(subset=["factor", "subscale"])
-    home = (
-        verdicts["subscale"]
-        .map(placed.groupby("subscale")["factor"].agg(lambda own: own.mode().min()))
-        .astype("Int64")
-    )
-    # A subscale may divide into factors, and subscales may merge. Neither makes a stray.
-    fellows = placed.groupby(["factor", "subscale"])["factor"].transform("size")
-    is_outnumbered = (fellows < fellows.groupby(placed["factor"]).transform("max")).reindex(
-        verdicts.index, fill_value=False
-    )
     is_misfiled = verdicts["answers_point_to"].notna()
     items = verdicts[["factor", "loading"]].assign(
         text=verdicts["text"].fillna(""),
         theme=meanings.themes,
         is_reversed=~content.raises & factor.notna(),
         worded_like=verdicts["wording_points_to"],
-        filed_under=home.where((home != factor).fillna(False) & (is_outnumbered | is_misfiled)),
+        filed_under=verdicts["subscale_is_in"],
         construct=verdicts["nearer_construct"],
     )
     items["is_stray"] = (

@@ -7,7 +7,8 @@ import pandas as pd
 from psyloom.notes import Note
 from psyloom.prose import coefficient, counted, listed, p_statement, shortened
 from psyloom.questionnaire.paraphrases.residuals import LEAST_RESIDUAL, WordingResiduals
-from psyloom.questionnaire.presentation import WORDED_PAIR, WORDS, Rank, sentence_labels
+from psyloom.questionnaire.presentation import WORDED_PAIR, WORDS, Rank
+from psyloom.questionnaire.scales.basis import Basis
 from psyloom.report.columns import P_ADJUSTED, flag, share
 from psyloom.report.component import Chapter, Tables
 from psyloom.report.document import Column, FigureView, Section, number, view
@@ -23,14 +24,18 @@ _LONGEST_QUOTE = 90
 def describe(
     found: WordingResiduals,
     related: float,
-    scales: pd.DataFrame,
+    basis: Basis,
     has_model: bool,
     tables: Tables,
     cite: Citations,
 ) -> list[Chapter]:
-    pairs, names = tables["wording_residuals"], sentence_labels(scales)
+    pairs, names = tables["wording_residuals"], basis.names
     owed, paraphrases = tables.get("paraphrase_reliability", pd.DataFrame()), pairs[pairs["paraphrase"]]
     finding = _finding(found, paraphrases, owed, names)
+    if basis.is_total:
+        finding = finding.prefixed(
+            "The total stood in as the one factor, so facets may explain part of what it leaves. "
+        )
     text = [
         "A factor model assumes that items are related only through their factors. Two items that say nearly "
         "the same thing break this, and make a scale look more reliable than it is."
@@ -152,10 +157,10 @@ def _methods(found: WordingResiduals, related: float, has_reliability: bool, cit
         f"({cite('guttman1952')}). Their relation to the items' cosines was tested by dealing the wording "
         f"to the items {found.permutations:,} times. The test took the smaller p of two statistics, the "
         "correlation over all pairs and one that weighs the largest residuals and cosines, and referred it "
-        "to the same dealings. The most alike pairs, as many as there were items and with a cosine of at "
-        f"least {coefficient(related)}, were then tested singly, with control of the false discovery rate "
-        f"({cite('benjamini1995')}). A pair was called a paraphrase if both tests were significant and its "
-        f"errors correlated at least {coefficient(LEAST_RESIDUAL)}."
+        "to the same dealings. The most alike pairs, as many as there were items, with a cosine of at "
+        f"least {coefficient(related)} and well above the scale's median, were then tested singly, with "
+        f"control of the false discovery rate ({cite('benjamini1995')}). A pair was called a paraphrase if "
+        f"both tests were significant and its errors correlated at least {coefficient(LEAST_RESIDUAL)}."
     )
     if has_reliability:
         text += (

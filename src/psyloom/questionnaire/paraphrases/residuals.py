@@ -26,6 +26,8 @@ from psyloom.stats.significance import smallest_p
 LEAST_RESIDUAL = 0.15
 FEWEST_ITEMS = 5  # fewer can be ordered in too few ways
 
+_ABOVE_USUAL = 0.15  # a frame that all items have, such as "Do you often", raises every cosine
+_LEAST_CORRELATION = 0.2
 _NOISE = 2.0  # standard errors
 _TIE_BREAK = 1e-3
 
@@ -146,7 +148,11 @@ def wording_residuals(
     every = np.ones(cosines.shape, dtype=bool)
     points = strongest_pairs(items, cosines, every, "similarity")
     points["residual"] = left[items.get_indexer(points["item_a"]), items.get_indexer(points["item_b"])]
-    pairs = points[points["similarity"] >= related].head(len(items)).drop(columns="residual")
+    pairs = (
+        points[points["similarity"] >= max(related, points["similarity"].median() + _ABOVE_USUAL)]
+        .head(len(items))
+        .drop(columns="residual")
+    )
     tested = local_dependence(
         pairs, answers, correlations, pd.Series(pd.factorize(factors)[0], factors.index)
     )
@@ -160,6 +166,7 @@ def wording_residuals(
     pairs["paraphrase"] = (pairs["p_adjusted"] < ALPHA) & (
         pairs["residual"] * np.sign(correlation) >= LEAST_RESIDUAL
     )
+    pairs["paraphrase"] &= np.abs(correlation) >= _LEAST_CORRELATION
     pairs = pairs.sort_values(
         "residual", key=lambda values: -values * np.sign(correlation), kind="stable", ignore_index=True
     )

@@ -10,6 +10,7 @@ from psyloom.questionnaire.words.communities import Words
 from psyloom.questionnaire.words.concepts import ScoredWording, name_scores, side_of
 
 _TOP_WORDS = 3
+_MOSTLY = 0.7  # of a factor's items
 _NEARLY_BALANCED = 0.4  # of the items at the low end
 
 
@@ -26,7 +27,8 @@ def name_factors(
 
     `raises` says for each item whether agreeing raises its factor's score, if that is known, and `is_keyed`
     whether the user said so. A factor takes the name that the user has `given` it, or else that of the
-    declared subscale that it mostly is, with a detail if another factor is that too.
+    declared subscale that it mostly is, with a detail if another factor is that too, or a mark if it could
+    otherwise pass for the whole subscale.
     """
     factors = pd.Index(sorted(membership.dropna().unique()), name="factor")
     table = pd.DataFrame(None, factors, ["name", "suggested_name", "top_words"], dtype="str")
@@ -52,6 +54,10 @@ def name_factors(
             name += UNCHECKED
         elif (mostly == subscale).sum() > 1 and not details.empty:
             name += f": {details.iloc[0]}"
+        elif (is_its := subscales[own.index] == subscale).mean() < _MOSTLY:
+            name += " (mixed)"
+        elif 2 * is_its.sum() <= (subscales == subscale).sum():
+            name += " (part)"
         table.at[factor, "name"] = name
     if given is not None:
         table["name"] = given.reindex(factors).fillna(table["name"])

@@ -8,7 +8,7 @@ import pandas as pd
 
 from psyloom.prose import coefficient, percent
 from psyloom.psychometrics.network.boot_ega import STABLE
-from psyloom.questionnaire.presentation import sentence_labels
+from psyloom.questionnaire.scales.basis import Basis
 from psyloom.questionnaire.verdicts.report import KEEP, REVIEW, REWORD, WEAK_LOADING, describe
 from psyloom.report.component import Component
 
@@ -23,18 +23,21 @@ class Fault(NamedTuple):
     reason: str
 
 
-def judge_items(evidence: pd.DataFrame, scales: pd.DataFrame, people: int) -> tuple[pd.DataFrame, Component]:
+def judge_items(evidence: pd.DataFrame, basis: Basis, people: int) -> tuple[pd.DataFrame, Component]:
     """A fault in the answers calls for a review, and one that lies in the wording for rewording."""
-    names, rows = sentence_labels(scales), []
+    names, rows = basis.names, []
     for item in evidence.itertuples():
         faults = sorted(_faults(item, names), key=lambda fault: fault.verdict != REVIEW)
         reason = " ".join(fault.reason for fault in faults) or _why_kept(item, names)
         rows.append((faults[0].verdict if faults else KEEP, reason, tuple(fault.code for fault in faults)))
     table = evidence.join(pd.DataFrame(rows, evidence.index, ["verdict", "reason", "faults"]))
-    table = table[[*_FIRST, *table.columns.drop([*_FIRST, "text", "is_weaker", "is_split_off"]), "text"]]
+    table = table[
+        [*_FIRST, *table.columns.drop([*_FIRST, "text", "is_weaker", "is_split_off", "n_fellows"]), "text"]
+    ]
+    table["factor"] = table["factor"].mask(table["factor"].notna() & basis.is_total)
     summary = {"item_verdicts": {one: int((table["verdict"] == one).sum()) for one in (KEEP, REWORD, REVIEW)}}
     return table, Component(
-        {"item_verdicts": table.reset_index()}, partial(describe, people), summary=summary
+        {"item_verdicts": table.reset_index()}, partial(describe, people, basis.is_total), summary=summary
     )
 
 
@@ -47,6 +50,12 @@ def _faults(item: Any, names: dict[int, str]) -> Iterator[Fault]:
         yield Fault(REVIEW, "misfiled", text)
     if pd.isna(item.factor):
         yield Fault(REVIEW, "unplaced", "It belongs to no factor." if names else "No factor was supported.")
+    elif pd.isna(item.loading) and item.n_fellows:
+        yield Fault(
+            REVIEW,
+            "improper",
+            "Its loading has no proper estimate, since its factor's other items have little in common.",
+        )
     elif round(item.loading, 2) <= -WEAK_LOADING:
         yield Fault(
             REVIEW, "opposed", f"As it is keyed, it runs against its factor ({coefficient(item.loading)})."
@@ -100,6 +109,8 @@ def _why_kept(item: Any, names: dict[int, str]) -> str:
     )
     if pd.notna(item.redundant_with):
         return f"{text}. It overlaps with {item.redundant_with}, which is the one to change."
+    if pd.notna(item.subscale_is_in):
+        return f"{text}, though the rest of {item.subscale} is mostly in {names[item.subscale_is_in]}."
     if pd.notna(item.wording_points_to):
         return f"{text}. Its wording leans to {names[item.wording_points_to]}, but its answers do not."
     if pd.notna(item.nearer_construct):

@@ -12,8 +12,8 @@ from psyloom.progress import Progress
 from psyloom.psychometrics.factor.multiple_group import CommonFactors
 from psyloom.questionnaire.confirmatory.comparison import Comparison
 from psyloom.questionnaire.invariance.analysis import analyse_invariance
-from psyloom.questionnaire.scales.scoring import Factors
-from psyloom.questionnaire.verdicts.strays import FEWEST_ITEMS, fit_of_meaning, misfiled_items
+from psyloom.questionnaire.scales.basis import Basis
+from psyloom.questionnaire.verdicts.strays import FEWEST_ITEMS, fit_of_meaning, misfiled_items, parted_items
 from psyloom.questionnaire.words.meanings import Meanings
 from psyloom.readers import Survey
 from psyloom.report.component import Tables
@@ -38,15 +38,17 @@ def biased_items(
 def gather(
     survey: Survey,
     pearson: pd.DataFrame,
-    factors: Factors,
+    basis: Basis,
+    stability: pd.Series,
     common: CommonFactors,
     meanings: Meanings | None,
     biased: pd.DataFrame | None,
     tables: Tables,
 ) -> pd.DataFrame:
     """By item. `tables` are the other features', and a column is empty where its feature did not run."""
-    membership, items = factors.membership, survey.items.index
-    table = factors.items[["factor", "subscale", "stability", "text"]].copy()
+    membership, items = basis.membership, survey.items.index
+    table = survey.items[["subscale", "text"]].assign(factor=membership, stability=stability)
+    table["subscale_is_in"] = parted_items(membership, table["subscale"])
     table["loading"] = [
         common.structure.at[item, factor] if factor in common.structure else np.nan
         for item, factor in membership.fillna(0).items()
@@ -72,10 +74,11 @@ def gather(
         dtype=float,
     )
     sizes = [column.map(column.value_counts()) for column in (membership, table["subscale"])]
+    table["n_fellows"] = sizes[0].fillna(1) - 1
     table["is_split_off"] = (sizes[0] < FEWEST_ITEMS) & ~(sizes[1] < FEWEST_ITEMS).fillna(False)
 
     pairs = pd.DataFrame(
-        _weaker(_dependent_pairs(tables), table["loading"]),
+        _weaker(_dependent_pairs(tables), table["loading"], tables),
         columns=["item", "redundant_with", "residual", "is_paraphrase", "is_weaker"],
     )
     table = table.join(
@@ -107,16 +110,17 @@ def _dependent_pairs(tables: Tables) -> list[tuple[str, str, float, bool]]:
 
 
 def _weaker(
-    pairs: list[tuple[str, str, float, bool]], loadings: pd.Series
+    pairs: list[tuple[str, str, float, bool]], loadings: pd.Series, tables: Tables
 ) -> Iterator[tuple[str, str, float, bool, bool]]:
-    """Each item with its partner. Of a pair only one has to change, and none if one is changed already."""
-    changed = set[str]()
+    """Each item with its partner, and whether it is the one to change.
+
+    That is the one that the table of redundant pairs removes, or else the one that loads less.
+    """
+    changed = (
+        set(tables["redundant_pairs"]["remove"].explode().dropna()) if "redundant_pairs" in tables else set()
+    )
     for first, second, residual, is_paraphrase in pairs:
-        weaker = (
-            None
-            if changed & {first, second}
-            else min(sorted((first, second), reverse=True), key=loadings.fillna(0).get)
-        )
-        changed |= {weaker} if weaker else set()
-        yield first, second, residual, is_paraphrase, first == weaker
-        yield second, first, residual, is_paraphrase, second == weaker
+        if not changed & {first, second}:
+            changed.add(min(sorted((first, second), reverse=True), key=loadings.fillna(0).get))
+        yield first, second, residual, is_paraphrase, first in changed
+        yield second, first, residual, is_paraphrase, second in changed

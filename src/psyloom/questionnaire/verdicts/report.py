@@ -21,6 +21,7 @@ _FAULTS = {
     "unplaced": "belonging to no factor",
     "split off": "a factor of fewer than three items",
     "weak": "a weak loading",
+    "improper": "a loading that could not be estimated",
     "biased": "a lack of invariance",
     "redundant": "redundancy",
     "unstable": "an unstable place among the factors",
@@ -30,9 +31,9 @@ _FAULTS = {
 }
 
 
-def describe(people: int, tables: Tables, cite: Citations) -> list[Chapter]:
+def describe(people: int, is_total: bool, tables: Tables, cite: Citations) -> list[Chapter]:
     table = tables["item_verdicts"]
-    if table["factor"].isna().all():
+    if table["factor"].isna().all() and not is_total:
         return []
     checks = ["loading", "redundancy"] + [
         name
@@ -48,6 +49,7 @@ def describe(people: int, tables: Tables, cite: Citations) -> list[Chapter]:
         "reword that the problem lies in what it says. These are prompts for your judgement: an item may "
         "be worth keeping for content that no other covers."
     ]
+    text += ["No grouping of the items held up, so the total stands in for their factor."] * is_total
     if "invariance" not in checks:
         text.append(
             "Invariance was not judged. That needs groups or occasions of 50 people, at most 60 items, and "

@@ -27,7 +27,7 @@ def misfiled_items(pearson: pd.DataFrame, subscales: pd.Series, answers: pd.Seri
         weights = pd.get_dummies(subscales[signs.index], dtype=float).mul(signs, axis=0)
         among = pearson.loc[signs.index, signs.index]
         for item, name in subscales[signs.index].items():
-            sizes = structure.loc[item].abs().fillna(0)
+            sizes = structure.loc[item].abs().fillna({name: 1}).fillna(0)
             if (other := sizes.idxmax()) == name or sizes[other] < max(
                 sizes[name] + _LEAST_GAP, _LEAST_LOADING
             ):
@@ -39,6 +39,18 @@ def misfiled_items(pearson: pd.DataFrame, subscales: pd.Series, answers: pd.Seri
             if gap * np.sqrt(answers[item]) > _CLEAR_Z * np.sqrt(contrast @ among @ contrast - gap**2):
                 rows[item] = other, sizes[name], sizes[other]
     return pd.DataFrame.from_dict(rows, orient="index", columns=["subscale", "own", "other"])
+
+
+def parted_items(factors: pd.Series, subscales: pd.Series) -> pd.Series:
+    """For an item that sits among another subscale's items, the factor that holds most of its own subscale.
+
+    A subscale may divide into factors, and subscales may merge. Neither parts an item from its own.
+    """
+    placed = pd.DataFrame({"factor": factors, "subscale": subscales}).dropna()
+    homes = placed.groupby("subscale")["factor"].transform(lambda own: own.mode().min())
+    fellows = placed.groupby(["factor", "subscale"])["factor"].transform("size")
+    is_outnumbered = fellows < fellows.groupby(placed["factor"]).transform("max")
+    return homes[is_outnumbered & (homes != placed["factor"])].astype("Int64").reindex(factors.index)
 
 
 def fit_of_meaning(vectors: pd.DataFrame, factors: pd.Series, clearly_nearer: float | None) -> pd.DataFrame:

@@ -48,9 +48,13 @@ def about_loadings(words: Words, loadings: SemanticLoadings, scales: pd.DataFram
             f"nearest is {_cells(nearest, words, scales)}."
         )
         return Note("loadings_at_chance", text + caveat)
+    claim = (
+        "the loading is above chance"
+        if is_signed_rank
+        else "more of the factor's items use the community's words than chance gives"
+    )
     text = (
-        f"{len(significant)} of the {len(table)} semantic loadings "
-        f"{'is' if len(significant) == 1 else 'are'} above chance: "
+        f"In {len(significant)} of the {len(table)} semantic loadings, {claim}: "
         f"{_cells(significant.sort_values('p', kind='stable'), words, scales)}."
     )
     return Note(f"loadings_above_chance{mark}", text + caveat, "warning" if is_signed_rank else "info")

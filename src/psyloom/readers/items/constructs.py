@@ -24,7 +24,8 @@ _HEADERS = {
     "definition": "definition|definitions|description|text|meaning|beschreibung|definicion|definizione",
     "rival": "rival|is rival|rivals|orbiting|discriminant",
 }
-_LINE = re.compile(r"\W*([^:\t]{1,80}?)\s*(?::|\t|\s[-–—=]\s)\s*(.+)")
+_MARKED = r"(?i)\s*[(\[]rival[)\]]|^rival\b(?: construct)?\W+"
+_LINE = re.compile(r"(?:\d+[.)])?\W*([^:\t]{1,80}?)\s*(?::|\t|\s[-–—=]\s)\s*(.+)")
 _FORM = "Give a table with the columns construct and definition, and optionally facet and rival"
 _MOST_DEFINITIONS = 1_000
 
@@ -57,6 +58,8 @@ def read_constructs(constructs: ConstructSource) -> pd.DataFrame:
         raise DataError(
             f"There are {len(table):,} definitions in {source}. It needs from 1 to {_MOST_DEFINITIONS:,}."
         )
+    table["rival"] = table["rival"].mask(table["construct"].str.contains(_MARKED), "yes")
+    table["construct"] = table["construct"].str.replace(_MARKED, "", regex=True)
     # A spreadsheet names a construct once, above its facets.
     names = table["construct"].fillna(table["construct"].ffill().where(table["facet"].notna()))
     if names.isna().any():
@@ -119,7 +122,11 @@ def _columns(frame: pd.DataFrame, source: str) -> pd.DataFrame:
             None if pd.isna(cell) or is_blank(str(cell)) else " ".join(str(cell).split()) for cell in column
         ]
 
-    return pd.DataFrame({name: cells(place) for name, place in places.items()}, dtype="str")
+    table = pd.DataFrame({name: cells(place) for name, place in places.items()}, dtype="str")
+    for place in set(range(frame.shape[1])).difference(places.values()):  # such as a column of types
+        says_so = [cell is not None and folded(cell) in ("rival", "rival construct") for cell in cells(place)]
+        table["rival"] = table["rival"].mask(says_so, "yes")
+    return table
 
 
 def _rivals(table: pd.DataFrame, source: str) -> pd.Series:
