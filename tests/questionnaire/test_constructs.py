@@ -43,7 +43,9 @@ def test_a_study_and_a_draft_name_the_bare_facet_and_the_rival_item(demo, items)
         assert result.plot("construct_loadings").axes
     verdict, reason = study.tables["item_verdicts"].set_index("item").loc["D4", ["verdict", "reason"]]
     assert (verdict, "definition of Thrift" in reason) == ("reword", True)
-    assert any(text.get_text().endswith("→ Thrift") for text in study.plot("item_map").axes[0].texts)
+    assert any(
+        text.get_text().split()[-2:] == ["→", "Thrift"] for text in study.plot("item_map").axes[0].texts
+    )
 
 
 def test_subscales_with_other_names_are_meant_for_their_nearest_construct(items):

@@ -95,6 +95,14 @@ def test_one_factor_is_described_and_not_tested():
     assert "was not tested" in finding(result, "content_untested")
 
 
+@pytest.mark.parametrize("texts", [["I feel fine today."], ["It is so.", "I am.", "We do."]])
+def test_wording_that_says_nothing_gives_no_claim(demo, texts):
+    items = demo[1].assign(text=texts * (24 // len(texts)))
+    result = analyse(demo[0], items, encoder=False, language="en", **QUICK)
+    assert not {"shared_meaning", "paraphrases"} & {one.code for one in result.document.all_findings}
+    assert (result.tables["item_verdicts"]["verdict"] == "keep").all()
+
+
 def with_a_third_factor(texts):
     responses = answers(structure([7, 7, len(texts)], rng := np.random.default_rng(0), 0.2), 500, rng)
     items = dict(zip(responses, [*WORDING["Thrift"], *WORDING["Exercise"], *texts], strict=True))

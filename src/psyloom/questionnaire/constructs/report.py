@@ -99,7 +99,7 @@ def _finding(found: ConstructLoadings, undefined: Collection[str]) -> Note:
             f" {counted(len(strays), 'item is', 'items are')} clearly nearer to another construct than to "
             f"{'their' if len(strays) > 1 else 'its'} own: {shown}."
         )
-    elif found.loadings.shape[1] > 1:
+    elif found.loadings.shape[1] > 1 and not len(undefined):
         text += " No item is clearly nearer to another construct than to its own."
     if len(undefined):
         text += f" There was no definition for {listed(undefined, last='or')}."

@@ -67,7 +67,7 @@ def _evidence(table: pd.DataFrame) -> str:
 
 def _p(values: pd.Series) -> str:
     """Of several, the one that is nearest to .05."""
-    if len(values) == 1 or values.max() < 0.001:
+    if len(values) == 1 or values.max() < 0.001 or values.min() > 0.999:
         return p_statement(values.max())
     if values.max() < ALPHA:
         return f"p ≤ {coefficient(math.ceil(1_000 * values.max()) / 1_000, 3)}"
@@ -101,7 +101,7 @@ def _description(table: pd.DataFrame, meanings: Meanings, factors: Factors) -> N
     if each := [f"{themes[one]}, in {counted(int((own == one).sum()), 'item')}" for one in row.themes]:
         sentences.append(f"Its main {'themes are' if len(each) > 1 else 'theme is'} {in_series(each)}.")
     sentences.append(
-        "Whether its items share a meaning was not tested, since there is no other factor to compare with."
+        "Whether its items share a meaning was not tested, since no other factor's wording could be compared."
     )
     return Note("content_untested", " ".join(sentences))
 

@@ -7,14 +7,14 @@ import pandas as pd
 from psyloom.prose import coefficient
 from psyloom.questionnaire.content.result import APART, NOT_SHOWN, OF_FORM, SHARED, Content
 from psyloom.questionnaire.overview.figures import ItemMap
-from psyloom.questionnaire.presentation import FACTORS, absent, labels
+from psyloom.questionnaire.presentation import FACTORS, SUGGESTED, absent, labels
 from psyloom.questionnaire.scales.scoring import Factors
 from psyloom.questionnaire.words.meanings import Meanings
 from psyloom.report.component import Chapter, Component, Tables
 from psyloom.report.document import FigureView, Section
 from psyloom.report.references import Citations
 
-_MOST_ITEMS = 140
+_MOST_ITEMS, _WORDS_OF_A_THEME = 140, 5
 _MEANING = {
     SHARED: "Shares a meaning",
     OF_FORM: "Alike only in form",
@@ -40,18 +40,20 @@ def _describe(
     cite: Citations,
 ) -> list[Chapter]:
     items, communities = _items(meanings, content, verdicts), meanings.words.communities
-    details = communities["top_words"].where(communities["name"].notna(), "")
+    # A suggested name is a guess, which has no place in a figure for a paper.
+    given = communities["name"].mask(communities["name"].str.endswith(SUGGESTED, na=False))
     themes = {
-        one: (label, details[one])
-        for one, label in labels("C", communities, 60).items()
-        if one in set(items["theme"].dropna())
+        one: f"C{one} "
+        + f"{given[one]}\n" * bool(pd.notna(given[one]))
+        + ", ".join(communities.at[one, "words"][:_WORDS_OF_A_THEME])
+        for one in items["theme"].dropna().unique()
     }
     boxes = {}
     for one, label in labels("F", factors.scales, 60).items():
         alpha, about = factors.scales.at[one, "alpha"], content.table.loc[one]
         lines = [f"α = {coefficient(alpha)}" * bool(pd.notna(alpha)), _MEANING.get(about["verdict"], "")]
         lines.append(f"Confounded with {about['confounded_with']}" * bool(pd.notna(about["confounded_with"])))
-        boxes[one] = label, "\n".join(lines)
+        boxes[one] = "\n".join([label, *lines])
     drawn = ItemMap(items, themes, boxes)
     caption = (
         "Each item is joined to the community that holds most of its words, and to its factor. A stray "

@@ -38,7 +38,8 @@ def describe(
         )
     text = [
         "A factor model assumes that items are related only through their factors. Two items that say nearly "
-        "the same thing break this, and make a scale look more reliable than it is."
+        "the same thing break this, and make a scale look more reliable than it is. Many such pairs on one "
+        "subject may also be a facet that the factors miss."
     ]
     if len(paraphrases):
         text.append(

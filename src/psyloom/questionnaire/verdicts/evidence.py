@@ -59,7 +59,7 @@ def gather(
     )
 
     meaning = pd.DataFrame({"own": np.nan, "other": np.nan, "nearest": pd.NA, "points": False}, items)
-    if meanings:
+    if meanings and len(meanings.vectors):
         clearly_nearer = meanings.words.thresholds.clearly_nearer if meanings.words.encoder else None
         meaning = fit_of_meaning(meanings.vectors, membership, clearly_nearer)
     table["meaning_own"], table["meaning_other"] = meaning["own"], meaning["other"]
