@@ -37,7 +37,7 @@ bench: $(READY)  ## Needs the real data. For the peers, see docs/benchmarks.md
 	$(BIN)/python benchmarks/privacy.py
 	$(BIN)/python benchmarks/answer_codes.py
 
-claims: $(READY)  ## The tables of docs/claims.md. It takes about an hour
+claims: $(READY)  ## The tables of docs/claims.md. It takes about two hours
 	PYTHONPATH=benchmarks $(BIN)/python -m claims --series 1
 
 $(READY): pyproject.toml constraints.txt

@@ -1,12 +1,14 @@
 import os
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 import psyloom
+from psyloom.language import detection
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
@@ -23,9 +25,10 @@ def data_folder():
 
 @pytest.fixture(scope="session", autouse=True)
 def _keep_pipelines_loaded():
-    """The product lets go of a pipeline after each use, which would cost each test two seconds."""
+    """The product lets go of its language models after each use, which would cost each test two seconds."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("psyloom.language.pipelines._IN_USE", {})
+        patch.setattr(detection, "load_identifier", cache(detection.load_identifier))
         yield
 
 

@@ -42,6 +42,7 @@ def everything_set(form):
         return value_of(field, TYPED.get(field.kind) or by_control[field.kind.control])
 
     names = (form.fields.keys() & declared(form.options)) - {"data", "encoder_model"}
+    names -= {"encoder"} if "constructs" in names else set()  # which need it
     return Call(form, "my data.csv", {name: value(form.fields[name]) for name in names})
 
 

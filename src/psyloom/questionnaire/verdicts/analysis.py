@@ -73,7 +73,7 @@ def _faults(item: Any, names: dict[int, str]) -> Iterator[Fault]:
             REVIEW, "unstable", f"It stayed in its factor in only {percent(item.stability)} of the draws."
         )
     if pd.notna(item.invariance_flagged) and item.invariance_flagged:
-        text = f"People with the same trait answer it differently across {item.invariance_across}s"
+        text = "People with the same trait answer it differently across groups"
         yield Fault(REVIEW, "biased", f"{text} (dMACS = {coefficient(item.invariance_effect)}).")
     if pd.notna(item.is_weaker) and item.is_weaker:
         residual = f"(residual r = {coefficient(item.residual)})"

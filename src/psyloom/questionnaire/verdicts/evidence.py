@@ -24,14 +24,17 @@ MOST_ITEMS_FOR_INVARIANCE = 60
 def biased_items(
     survey: Survey, who: pd.DataFrame, model: Comparison | None, progress: Progress
 ) -> pd.DataFrame | None:
-    """By item: its largest `effect`, whether it is `flagged`, and `across` what. None without a test."""
-    if model is None or len(survey.items) > MOST_ITEMS_FOR_INVARIANCE:
+    """By item: its `effect` across the groups, and whether it is `flagged`. None without a test.
+
+    Occasions are left to `confirm`, since their one model of all repeated items takes far longer.
+    """
+    if model is None or "group" not in who or len(survey.items) > MOST_ITEMS_FOR_INVARIANCE:
         return None
     with threadpool_limits(limits=1), suppress(PsyloomError):
-        tests = analyse_invariance(survey, who, model.specification, model.declared, progress)
-        if parts := [one.result.items.assign(across=one.role) for one in tests if one.result]:
-            ranked = pd.concat(parts).sort_values(["flagged", "effect"], ascending=False, kind="stable")
-            return ranked.drop_duplicates("item").set_index("item")[["effect", "flagged", "across"]]
+        groups = who.drop(columns="occasion", errors="ignore")
+        (test,) = analyse_invariance(survey, groups, model.specification, model.declared, progress)
+        if test.result:
+            return test.result.items.set_index("item")[["effect", "flagged"]]
     return None
 
 
@@ -86,9 +89,7 @@ def gather(
         .drop_duplicates("item")
         .set_index("item")
     )
-    table[["invariance_effect", "invariance_flagged", "invariance_across"]] = (
-        np.nan if biased is None else biased.reindex(items)
-    )
+    table[["invariance_effect", "invariance_flagged"]] = np.nan if biased is None else biased.reindex(items)
     if "construct_strays" in tables:
         nearer = tables["construct_strays"].set_index("item")
         table["nearer_construct"], table["is_rival"] = nearer["nearer_to"], nearer["is_rival"]

@@ -52,7 +52,7 @@ def describe(people: int, is_total: bool, tables: Tables, cite: Citations) -> li
     text += ["No grouping of the items held up, so the total stands in for their factor."] * is_total
     if "invariance" not in checks:
         text.append(
-            "Invariance was not judged. That needs groups or occasions of 50 people, at most 60 items, and "
+            "Invariance was not judged. That needs groups of 50 people, at most 60 items, and "
             "a model that can be fitted."
         )
     ordered = table.sort_values(
