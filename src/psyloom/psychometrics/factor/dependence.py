@@ -14,6 +14,7 @@ LEAST_RESIDUAL = 0.2
 _LEVEL = 0.01
 _FEWEST_OTHERS = 2
 _HIGHEST_COMMUNALITY = 0.98
+_KINDS = {"residual": float, "p": float, "dependent": bool}
 
 
 def local_dependence(
@@ -24,12 +25,14 @@ def local_dependence(
     What the factor explains is judged from its other items, since a model of all would bend to fit the pair.
     So the residual is empty where there are not two others. Items in no factor count as one group.
     """
+    if pairs.empty:  # which spares a pass over the answers
+        return pd.DataFrame(columns=list(_KINDS), index=pairs.index).astype(_KINDS)
     groups, lines = factors.fillna(0), []
+    level = _LEVEL / math.comb(len(factors), 2)  # the pairs were picked from all for their overlap
     values = responses.to_numpy(float).T
-    pearson = pairwise_moments(values.T).pearson if len(pairs) else np.empty(0)
-    standard = (values - np.nanmean(values, axis=1, keepdims=True)) / np.nanstd(
-        values, axis=1, ddof=1, keepdims=True
-    )
+    pearson = pairwise_moments(values.T).pearson
+    standard = values - np.nanmean(values, axis=1, keepdims=True)
+    standard /= np.nanstd(values, axis=1, ddof=1, keepdims=True)
     for pair in pairs[["item_a", "item_b"]].to_numpy().tolist():
         others = [
             own.drop(pair, errors="ignore")
@@ -47,10 +50,8 @@ def local_dependence(
             responses.columns.get_indexer(order),
         )
         p = norm.sf(_z(standard[at].T, pearson[np.ix_(at, at)], sizes) * sign)
-        level = _LEVEL / math.comb(len(factors), 2)  # the pairs were picked from all for their overlap
         lines.append((residual, p, residual * sign >= LEAST_RESIDUAL and p < level))
-    kinds = {"residual": float, "p": float, "dependent": bool}
-    return pd.DataFrame(lines, pairs.index, list(kinds)).astype(kinds)
+    return pd.DataFrame(lines, pairs.index, list(_KINDS)).astype(_KINDS)
 
 
 def _residual(matrix: Floats, sizes: list[int]) -> tuple[float, Floats]:

@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from psyloom.psychometrics.factor.reliability import keyed_loadings
 from psyloom.psychometrics.sample.matrices import standardise
+from psyloom.psychometrics.sample.screening import key_signs
 
 _HIGHEST_COMMUNALITY = 0.95
 _MOST_STEPS = 200
@@ -22,6 +24,12 @@ class CommonFactors(NamedTuple):
     residuals: pd.DataFrame  # observed less implied, with 0 on the diagonal
 
 
+def found_signs(correlations: pd.DataFrame, factors: pd.Series) -> pd.Series:
+    """For each item in a factor, -1 if it runs against that factor's first component, and else 1."""
+    members = factors.dropna().groupby(factors).groups.values()
+    return np.sign(pd.concat([keyed_loadings(correlations.loc[own, own]) for own in members]))
+
+
 def common_factors(
     correlations: pd.DataFrame, factors: pd.Series, reverse: Collection[str] = ()
 ) -> CommonFactors:
@@ -29,7 +37,7 @@ def common_factors(
     items = correlations.index
     own = factors.reindex(items)
     members = pd.get_dummies(own.where(own.duplicated(keep=False)), dtype=float)
-    weights, signs = members.to_numpy(), np.where(items.isin(list(reverse)), -1.0, 1.0)
+    weights, signs = members.to_numpy(), key_signs(items, reverse)
     common = correlations.to_numpy() * np.outer(signs, signs) - np.eye(len(items))
     communalities = np.abs(common).max(axis=0)
     for _ in range(_MOST_STEPS):

@@ -33,10 +33,7 @@ _MOST_ORDINAL_UNASKED = 60  # past this, ML describes the scales in a small part
 class Confirmed:
     model: CFA | None  # the one that was tested
     described: Comparison | None  # that of the factors in use
-
-    @property
-    def further(self) -> Further | None:
-        return model_reliability(self.described) if self.described else None
+    further: Further | None
 
 
 def confirm_explored(
@@ -87,11 +84,12 @@ def _confirmed(
             component = model_component(comparison, subject, survey.items["text"])
         except (DataError, FitError) as problem:
             component = _not_fitted(subject, tested, problem)
-    described = None
+    described = further = None
     with suppress(PsyloomError):  # the table of scales then goes without
         if in_use.statements:
             described = _described(scoring, in_use, None if is_held.any() else model, tested)
-    return Confirmed(model, described), component
+            further = model_reliability(described)
+    return Confirmed(model, described, further), component
 
 
 def _with_subscales(comparison: Comparison, declared: Specification) -> Comparison:

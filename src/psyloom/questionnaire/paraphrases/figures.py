@@ -2,13 +2,13 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from psyloom.questionnaire.words.figures import draw_trend
 from psyloom.report.plot.canvas import Canvas
-from psyloom.report.plot.style import FAINT, INK, MUTED, NEGATIVE, print_style
+from psyloom.report.plot.style import FAINT, MUTED, NEGATIVE, print_style
 
 
 @print_style()
@@ -29,11 +29,7 @@ def draw_residuals(points: pd.DataFrame, paraphrases: pd.DataFrame, ax: Axes | N
     )
     if len(marked):
         axes.scatter(marked["similarity"], marked["residual"], c=NEGATIVE, s=18, lw=0, label="Paraphrases")
-    ends = np.array([points["similarity"].min(), points["similarity"].max()])
-    if np.ptp(ends) > 1e-6:
-        axes.plot(
-            ends, np.polyval(np.polyfit(points["similarity"], points["residual"], 1), ends), color=INK, lw=0.9
-        )
+    draw_trend(axes, points["similarity"], points["residual"])
     axes.set(xlabel="Similarity of the wording (cosine)", ylabel="Correlation that the factors leave")
     canvas.key_at(0.5, 0, axes.get_legend_handles_labels()[0], loc="lower center", ncols=2, handletextpad=0.1)
     return canvas.figure

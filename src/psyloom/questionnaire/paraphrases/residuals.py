@@ -11,9 +11,9 @@ from scipy.stats import rankdata
 from psyloom.arrays import Floats, strongest_pairs
 from psyloom.errors import DataError, check_at_least
 from psyloom.parallel import DEFAULT_SEED
-from psyloom.psychometrics import correlate, keyed_loadings
+from psyloom.psychometrics import correlate
 from psyloom.psychometrics.factor.dependence import local_dependence
-from psyloom.psychometrics.factor.multiple_group import common_factors
+from psyloom.psychometrics.factor.multiple_group import common_factors, found_signs
 from psyloom.psychometrics.sample.screening import as_frame
 from psyloom.questionnaire.options import Options
 from psyloom.questionnaire.paraphrases.figures import draw_residuals
@@ -179,14 +179,8 @@ def _left_by(factors: pd.Series, correlations: pd.DataFrame, items: pd.Index) ->
 
     An encoder finds an item and its opposite alike, so it is the size of a correlation that counts.
     """
-    members = factors.dropna().groupby(factors).groups.values()
-    reverse = [
-        item
-        for own in members
-        for item, loading in keyed_loadings(correlations.loc[own, own]).items()
-        if loading < 0
-    ]
-    common = common_factors(correlations, factors, reverse)
+    signs = found_signs(correlations, factors)
+    common = common_factors(correlations, factors, signs.index[signs < 0])
     implied, residuals = (one.loc[items, items].to_numpy() for one in (common.implied, common.residuals))
     unique = 1 - implied.diagonal()
     return (residuals * np.sign(implied) / np.sqrt(np.outer(unique, unique))).clip(-1, 1)

@@ -8,8 +8,9 @@ import pandas as pd
 
 from psyloom.prose import coefficient, percent
 from psyloom.psychometrics.network.boot_ega import STABLE
+from psyloom.questionnaire.confirmatory.comparison import WEAK_LOADING
 from psyloom.questionnaire.scales.basis import Basis
-from psyloom.questionnaire.verdicts.report import KEEP, REVIEW, REWORD, WEAK_LOADING, describe
+from psyloom.questionnaire.verdicts.report import KEEP, REVIEW, REWORD, describe
 from psyloom.report.component import Component
 
 # A language model alone often misplaces an item. So the answers must agree, or the gap must be wide.

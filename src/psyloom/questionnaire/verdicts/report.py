@@ -5,6 +5,7 @@ import pandas as pd
 from psyloom.notes import Note
 from psyloom.prose import coefficient, in_series, listed
 from psyloom.psychometrics.network.boot_ega import STABLE
+from psyloom.questionnaire.confirmatory.comparison import WEAK_LOADING
 from psyloom.questionnaire.presentation import FACTOR, ITEM, TEXT, WORDS, Rank, upper_first
 from psyloom.report.columns import decimal, share
 from psyloom.report.component import Chapter, Tables
@@ -12,7 +13,6 @@ from psyloom.report.document import Column, Section, view
 from psyloom.report.references import Citations
 
 KEEP, REWORD, REVIEW = "keep", "reword", "review"
-WEAK_LOADING = 0.3
 
 _FEW_PEOPLE = 200
 _FAULTS = {

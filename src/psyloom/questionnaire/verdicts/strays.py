@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import ttest_ind
 
-from psyloom.psychometrics import keyed_loadings
-from psyloom.psychometrics.factor.multiple_group import common_factors
+from psyloom.psychometrics.factor.multiple_group import common_factors, found_signs
 from psyloom.stats import ALPHA
 
 FEWEST_ITEMS = 3
@@ -18,11 +17,10 @@ def misfiled_items(pearson: pd.DataFrame, subscales: pd.Series, answers: pd.Seri
 
     The table has that `subscale`, and both correlations as `own` and `other`. `answers` counts each item's.
     """
-    groups = subscales.dropna().groupby(subscales).groups
-    members = {name: own for name, own in groups.items() if len(own) >= FEWEST_ITEMS}
+    large = subscales[subscales.map(subscales.value_counts()) >= FEWEST_ITEMS]
     rows = {}
-    if len(members) > 1:
-        signs = np.sign(pd.concat([keyed_loadings(pearson.loc[own, own]) for own in members.values()]))
+    if large.nunique() > 1:
+        signs = found_signs(pearson, large)
         structure = common_factors(pearson, subscales[signs.index], signs.index[signs < 0]).structure
         weights = pd.get_dummies(subscales[signs.index], dtype=float).mul(signs, axis=0)
         among = pearson.loc[signs.index, signs.index]

@@ -171,6 +171,13 @@ def _stars(row: Mapping[str, float]) -> str:
     return "*" * sum(row["p_adjusted"] < level for level in (0.05, 0.01, 0.001))
 
 
+def draw_trend(axes: Axes, similarity: pd.Series, values: pd.Series) -> None:
+    """The least-squares line, unless all pairs are equally alike."""
+    ends = np.array([similarity.min(), similarity.max()])
+    if np.ptp(ends) > 1e-6:
+        axes.plot(ends, np.polyval(np.polyfit(similarity, values, 1), ends), color=INK, lw=0.9)
+
+
 @print_style()
 def draw_overlap(pairs: pd.DataFrame, ax: Axes | None = None) -> Figure:
     canvas = Canvas(400, 300, ax)
@@ -187,9 +194,7 @@ def draw_overlap(pairs: pd.DataFrame, ax: Axes | None = None) -> Figure:
             alpha, label = (0.35, "Other pairs") if kind == "neither" else (0.95, f"Alike in {kind}")
             look: dict[str, Any] = {"s": 16, "alpha": alpha, "lw": 0, "rasterized": chosen.sum() > 2_000}
             axes.scatter(similarity[chosen], size[chosen], c=colour, marker=marker, label=label, **look)
-    ends = np.array([similarity.min(), similarity.max()])
-    if np.ptp(ends) > 1e-6:
-        axes.plot(ends, np.polyval(np.polyfit(similarity, size, 1), ends), color=INK, lw=0.9)
+    draw_trend(axes, similarity, size)
     axes.set(xlabel="Similarity of the wording (cosine)", ylabel="Size of the correlation between answers")
     axes.set_ylim(bottom=0)
     handles, _ = axes.get_legend_handles_labels()

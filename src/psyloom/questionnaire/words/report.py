@@ -40,9 +40,7 @@ def describe_words(
 ) -> list[Chapter]:
     found = [*about_words(words), about_loadings(words, loadings, scales)]
     sections = word_sections(words, loadings, scales, tables)
-    return [
-        Chapter(found, sections, [word_methods(words, loadings, cite)], WORDS, Rank.SEMANTIC_LOADINGS, found)
-    ]
+    return [Chapter(found, sections, [word_methods(words, loadings, cite)], WORDS, Rank.SEMANTIC_LOADINGS)]
 
 
 def describe_no_wording(tables: Tables, cite: Citations) -> list[Chapter]:

@@ -11,7 +11,7 @@ from psyloom import limits
 from psyloom.errors import DataError
 from psyloom.prose import listed, shortened
 from psyloom.readers.cells import folded, is_blank
-from psyloom.readers.items.files import NO, YES, find_column
+from psyloom.readers.items.files import NO, YES, cells_at, find_column
 from psyloom.readers.tables.files import FilePath, read_table, read_text
 from psyloom.readers.tables.formats import file_format
 
@@ -117,10 +117,7 @@ def _columns(frame: pd.DataFrame, source: str) -> pd.DataFrame:
         raise DataError(f"The columns of {source} are {found}. {_FORM}.")
 
     def cells(place: int | None) -> list[str | None]:
-        column = [None] * len(frame) if place is None else frame.iloc[:, place].astype(object)
-        return [
-            None if pd.isna(cell) or is_blank(str(cell)) else " ".join(str(cell).split()) for cell in column
-        ]
+        return [None if is_blank(cell) else cell for cell in cells_at(frame, place)]
 
     table = pd.DataFrame({name: cells(place) for name, place in places.items()}, dtype="str")
     for place in set(range(frame.shape[1])).difference(places.values()):  # such as a column of types

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
@@ -166,11 +167,14 @@ def find_column(frame: pd.DataFrame, headers: str, besides: int | None = None) -
     return next((place for place in places if place != besides), None)
 
 
-def _from_frame(frame: pd.DataFrame, source: str) -> ItemFile:
-    def cells(place: int | None) -> list[str]:
-        column = [None] * len(frame) if place is None else frame.iloc[:, place].astype(object)
-        return ["" if pd.isna(cell) else " ".join(str(cell).split()) for cell in column]
+def cells_at(frame: pd.DataFrame, place: int | None) -> list[str]:
+    """A column as tidy text. Its cells are empty where there is no such column."""
+    column = [None] * len(frame) if place is None else frame.iloc[:, place].astype(object)
+    return ["" if pd.isna(cell) else " ".join(str(cell).split()) for cell in column]
 
+
+def _from_frame(frame: pd.DataFrame, source: str) -> ItemFile:
+    cells = partial(cells_at, frame)
     name_at, text_at = find_column(frame, _NAME_HEADERS), find_column(frame, _TEXT_HEADERS)
     if text_at is None and name_at is not None:  # whatever its header, wording is many different sentences
         sentences = [
