@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from psyloom.corpus import read_posts, simulate_posts
 from psyloom.corpus.posts import parse_posts
-from psyloom.corpus.posts.cleaning import STATUSES, clean
 from psyloom.corpus.posts.reading import encode_posts
 from psyloom.errors import DataError, SettingError
 from psyloom.language import load_encoder
+from psyloom.language.cleaning import STATUSES, clean
 
 
 @pytest.mark.parametrize(

@@ -14,14 +14,14 @@ from psyloom.corpus.classification.estimator import TextClassifier
 from psyloom.corpus.classification.features import extract_features
 from psyloom.corpus.classification.measures import confusion_table, measure_methods
 from psyloom.corpus.classification.units import independent_units
-from psyloom.corpus.posts.batches import PARSER_BATCH
-from psyloom.corpus.posts.cleaning import USED, clean
 from psyloom.corpus.posts.reading import labels_of
 from psyloom.corpus.posts.streaming import FOUND, PostStream, found_table
 from psyloom.corpus.posts.writers import compare_texts, has_comparison
 from psyloom.doors import option
 from psyloom.errors import DataError
+from psyloom.language.cleaning import USED, clean
 from psyloom.notes import Note
+from psyloom.parallel.batches import PARSER_BATCH
 from psyloom.parallel.parts import ROWS, Parts, Tables, discarding_on_refusal
 from psyloom.privacy import Privacy, label_notes, token_of
 from psyloom.prose import counted, listed, percent, shortened

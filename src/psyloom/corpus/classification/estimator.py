@@ -18,11 +18,11 @@ from threadpoolctl import threadpool_limits
 
 from psyloom.corpus.classification.algorithms import METHODS, Method, method_name
 from psyloom.corpus.classification.features import FeatureMap, Features, Numbers, extract_features
-from psyloom.corpus.posts.cleaning import clean
 from psyloom.corpus.posts.reading import encode_posts
 from psyloom.doors import option
 from psyloom.downloads import ENGLISH_ENCODER
 from psyloom.errors import DataError, SettingError
+from psyloom.language.cleaning import clean
 from psyloom.language.encoders import Encoder, load_encoder, load_same_encoder
 from psyloom.learning import (
     Forest,

@@ -16,9 +16,9 @@ from scipy.sparse import csr_array, hstack
 from sklearn.preprocessing import normalize
 
 from psyloom.corpus.classification.algorithms import Method
-from psyloom.corpus.posts.cleaning import EMOJI
 from psyloom.corpus.posts.reading import encode_batch
 from psyloom.downloads import EncoderId
+from psyloom.language.cleaning import EMOJI
 from psyloom.language.encoders import Encoder
 from psyloom.language.english import split_sentences
 from psyloom.language.lexicons.valence import english_valence

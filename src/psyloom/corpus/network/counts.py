@@ -11,12 +11,12 @@ import pandas as pd
 from psyloom.corpus.network.adding import ALONE, add_up, added, count
 from psyloom.corpus.network.options import Options
 from psyloom.corpus.network.rates import FEWEST_EMOTION_WORDS, SCORED, TOO_LITTLE
-from psyloom.corpus.posts.batches import PARSER_BATCH
-from psyloom.corpus.posts.cleaning import USED, clean
 from psyloom.corpus.posts.streaming import FOUND, PostStream, found_table
 from psyloom.corpus.posts.tokens import parse_batch, parser, prepare_parser, release_parser
+from psyloom.language.cleaning import USED, clean
 from psyloom.language.lexicons.emotions import EMOTIONS, EmotionLexicon, opposites, unpack
 from psyloom.language.network import mentions_of, syntactic_links, tree_reach
+from psyloom.parallel.batches import PARSER_BATCH
 from psyloom.parallel.parts import ROWS, Parts, Tables
 from psyloom.privacy import Privacy, Shown, tally_uses
 from psyloom.readers.study.study import leading_columns

@@ -8,10 +8,10 @@ import pandas as pd
 
 from psyloom.corpus.network.counts import Counts, of_group
 from psyloom.corpus.network.graph import NEGATED, PRONOUNS, SIZES, as_graph, links_among
-from psyloom.corpus.posts.cleaning import clean
 from psyloom.corpus.posts.targets import check_targets, hidden_target_note
 from psyloom.doors import option
 from psyloom.errors import DataError, SettingError
+from psyloom.language.cleaning import clean
 from psyloom.language.lexicons.wordnet import wordnet
 from psyloom.language.rules import get_language
 from psyloom.notes import Note

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from psyloom.corpus.posts import cleaning
 from psyloom.doors import option
 from psyloom.errors import DataError
+from psyloom.language import cleaning
 from psyloom.notes import Note
 from psyloom.privacy import FEWEST_PEOPLE
 from psyloom.prose import counted, listed

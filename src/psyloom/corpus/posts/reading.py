@@ -12,16 +12,16 @@ import numpy as np
 import pandas as pd
 
 from psyloom.arrays import Vectors
-from psyloom.corpus.posts import cleaning
 from psyloom.corpus.posts.account import Account
-from psyloom.corpus.posts.batches import batches, map_batches
-from psyloom.corpus.posts.cleaning import USED, clean
 from psyloom.corpus.posts.tokens import parse_posts
 from psyloom.corpus.posts.writers import check_groups
 from psyloom.doors import option
 from psyloom.errors import SettingError
+from psyloom.language import cleaning
+from psyloom.language.cleaning import USED, clean
 from psyloom.language.encoders import Encoder
 from psyloom.notes import Note
+from psyloom.parallel.batches import batches, map_batches
 from psyloom.privacy import DEFAULT_PRIVACY, Privacy, Shown, tally_uses
 from psyloom.progress import Progress, silent
 from psyloom.prose import listed

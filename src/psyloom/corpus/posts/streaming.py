@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from psyloom.corpus.posts.account import Account
-from psyloom.corpus.posts.batches import batches
-from psyloom.corpus.posts.cleaning import USED, Cleaned
 from psyloom.corpus.posts.reading import Data, single_text, study_of, text_place
+from psyloom.language.cleaning import USED, Cleaned
 from psyloom.options import declared
 from psyloom.options.shared import StudyOptions
+from psyloom.parallel.batches import batches
 from psyloom.parallel.parts import Parts, Tables, map_in_parts
 from psyloom.privacy import Privacy
 from psyloom.progress import Progress

@@ -11,14 +11,14 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
-from psyloom.corpus.posts.batches import map_batches
-from psyloom.corpus.posts.cleaning import EMOJI
 from psyloom.doors import option
 from psyloom.errors import SettingError
+from psyloom.language.cleaning import EMOJI
 from psyloom.language.english import split_sentences
 from psyloom.language.pipelines import load_pipeline, locate_pipeline
 from psyloom.language.rules import get_language
 from psyloom.language.tokens import parse, token_table
+from psyloom.parallel.batches import map_batches
 from psyloom.privacy import NAME, PLACEHOLDER, USER, Shown
 from psyloom.progress import Progress, silent
 

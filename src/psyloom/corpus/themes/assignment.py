@@ -10,7 +10,6 @@ import pandas as pd
 from sklearn.preprocessing import normalize
 
 from psyloom.arrays import Vectors
-from psyloom.corpus.posts.batches import map_batches
 from psyloom.corpus.posts.reading import Posts, encode_batch
 from psyloom.corpus.themes.clusters.evidence import numbered_people
 from psyloom.corpus.themes.clusters.kmeans import Centroids, Clusters, find_clusters
@@ -19,6 +18,7 @@ from psyloom.corpus.themes.options import Options
 from psyloom.corpus.themes.stressors.model import load_stressor_model
 from psyloom.language.encoders import Encoder, load_encoder, load_same_encoder
 from psyloom.language.english import split_sentences
+from psyloom.parallel.batches import map_batches
 from psyloom.privacy import NAME, PLACEHOLDER, USER
 
 _FRAMES = (

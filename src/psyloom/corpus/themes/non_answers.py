@@ -12,9 +12,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from psyloom.arrays import Vectors
-from psyloom.corpus.posts.cleaning import NON_ANSWER
 from psyloom.corpus.posts.reading import Posts, encode_batch, encode_posts
 from psyloom.corpus.themes.stressors.model import OTHER, load_stressor_model
+from psyloom.language.cleaning import NON_ANSWER
 from psyloom.language.encoders import Encoder, load_same_encoder
 from psyloom.language.english import FUNCTION_WORDS, is_english_word
 from psyloom.language.lexicons.wordnet import wordnet

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from psyloom.parallel import stream_map
+from psyloom.parallel.maps import stream_map
 from psyloom.progress import Progress
 
 Outcome = TypeVar("Outcome")
