@@ -198,7 +198,7 @@ def negated_words(chunks: Sequence[str], forms: Sequence[str]) -> Iterator[tuple
         if form in SCOPE_ENDS or chunk[0] in "(-–—":
             is_negated = False
         if is_negator(form) or (not is_negated and _ends_something(forms, place)):
-            is_negated = _negates(forms, place)
+            is_negated = negates(forms, place)
             yield is_negated, True
             if form != "no" and chunk[-1] == ",":  # "I do not, to be fair, feel happy"
                 later = enumerate(chunks[place + 1 : place + 4], place + 1)
@@ -213,7 +213,7 @@ def is_negator(form: str) -> bool:
     return form in _NEGATORS or form.endswith("n't")
 
 
-def _negates(forms: Sequence[str], place: int) -> bool:
+def negates(forms: Sequence[str], place: int) -> bool:
     following = [
         form for form in forms[place + 1 : place + 5] if form not in ("to", "seem", "get", "been", "able")
     ]

@@ -1,0 +1,1 @@
+"""Predict scores from texts: the one estimator of `corpus relate` and `distress train --text`."""
