@@ -1,16 +1,27 @@
 """Make one post fit to analyse: no markup, and a placeholder for whatever could identify a person."""
 
+import heapq
 import html
 import re
 import unicodedata
-from collections.abc import Mapping
+import zlib
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import islice
 from types import MappingProxyType
 from typing import NamedTuple
 
 import ftfy
 
+from psyloom.doors import option
+from psyloom.errors import DataError
+from psyloom.language.detection import is_in_another_language, kept_identifier, likeliest_language
 from psyloom.language.english import is_foreign
-from psyloom.privacy import DEFAULT_PRIVACY, KINDS, LINK, PLACEHOLDER, Privacy, hide_contacts
+from psyloom.language.pipelines import locate_pipeline
+from psyloom.language.rules import Language, get_language, languages
+from psyloom.language.word_kinds import WordKinds
+from psyloom.privacy import DEFAULT_PRIVACY, KINDS, LINK, PLACEHOLDER, Privacy
+from psyloom.progress import Progress, silent
 
 USED, EMPTY, SPREADSHEET_ERROR, NO_WORDS, NOT_ENGLISH = STATUSES = (
     "used",
@@ -19,6 +30,7 @@ USED, EMPTY, SPREADSHEET_ERROR, NO_WORDS, NOT_ENGLISH = STATUSES = (
     "no words",
     "not English",
 )
+OTHER_LANGUAGE = "other language"  # in the place of NOT_ENGLISH, in a corpus that is not English itself
 NON_ANSWER = "non-answer"  # a further status, which only themes give
 EMOJI = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\u231a-\u23ff]")
 FOUND = ("markup", "emoji", *KINDS.values())
@@ -74,6 +86,14 @@ _LEFTOVERS = (
     _rule("#", r"(?<!\w)#(?=[^\W\d_])", ""),
     _rule("`", "`", "'"),
 )
+# Forms that include every gender, which would pass for user names and e-mail addresses.
+_INCLUSIVE = {
+    "de": (_rule("_*:", r"(?<=\w\w)[_*:](?=in(?:nen)?\b)", ""),),
+    "es": (_rule("@", r"(?<=[^\W\d_]{2})@(?=s?(?:[\s,;:!?]|\.?$|\.\s))", "o"),),
+}
+_TEXTS_READ, _CHARACTERS_READ = 400, 1_000  # to tell a corpus's language
+_NO_LANGUAGE = "zxx"
+_FEWEST_WORDS, _ANSWERS_POOLED = 3, 8
 # A line that goes on in lower case was wrapped. Any other line break ends a sentence.
 _WRAPPED = re.compile(r"(?<=[\w,;])[ \t]?\n[ \t]?(?=[a-z]|I\b)")
 
@@ -85,8 +105,10 @@ class Cleaned(NamedTuple):
     uses: Mapping[str, int] = MappingProxyType({})  # for `tally_uses`
 
 
-def clean(text: str, privacy: Privacy = DEFAULT_PRIVACY) -> Cleaned:
-    """Emoji stay in the text, for the models that can read them."""
+def clean(text: str, privacy: Privacy = DEFAULT_PRIVACY, language: str = "en") -> Cleaned:
+    """`language` is the code of the corpus's. Emoji stay in the text, for the models that can read them."""
+    if language != "en" and privacy.lexicon is None:
+        privacy = privacy_for(privacy, language)
     text = text.strip()
     if not text or _NO_ANSWER.fullmatch(text):
         return Cleaned(EMPTY, "")
@@ -98,7 +120,7 @@ def clean(text: str, privacy: Privacy = DEFAULT_PRIVACY) -> Cleaned:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", ftfy.fix_encoding(text).translate(_TYPOGRAPHY))
         text, has_emoji = (spaced := EMOJI.sub(r" \g<0> ", text)), spaced != text
-    marked = hide_contacts(text, privacy.keep)
+    marked = privacy.mask_contacts(_apply(_INCLUSIVE.get(language, ()), text))
     text = _apply(_MARKDOWN, marked)
     has_markup |= text != marked
     text = _apply(_LEFTOVERS, text)
@@ -106,8 +128,7 @@ def clean(text: str, privacy: Privacy = DEFAULT_PRIVACY) -> Cleaned:
         text = _WRAPPED.sub(" ", text)
     text = "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
 
-    words = PLACEHOLDER.sub(" ", text)
-    status = NO_WORDS if not _LETTER.search(words) else NOT_ENGLISH if is_foreign(words) else USED
+    status = _status(PLACEHOLDER.sub(" ", text), language)
     uses: dict[str, int] = {}
     if status == USED:
         text, uses = privacy.mask_names(text)
@@ -116,6 +137,62 @@ def clean(text: str, privacy: Privacy = DEFAULT_PRIVACY) -> Cleaned:
     found = [kind for kind, is_there in (("markup", has_markup), ("emoji", has_emoji)) if is_there]
     found += [kind for placeholder, kind in KINDS.items() if placeholder in text]
     return Cleaned(status, text if status == USED else "", tuple(found), uses)
+
+
+def privacy_for(privacy: Privacy, language: str | Language, progress: Progress = silent) -> Privacy:
+    """The same choices, for texts in this language. Its pipeline is fetched before any worker asks for it."""
+    own = get_language(language) if isinstance(language, str) else language
+    if own.code == "en":
+        return privacy
+    if own.has_own_rules:
+        locate_pipeline(own.pipeline, progress=progress)
+    return replace(privacy, lexicon=WordKinds(own.code))
+
+
+def language_of(name: str | None, texts: Iterable[str]) -> Language:
+    """The named language, or else that of a corpus: English, unless more texts are clearly in another one.
+
+    The texts are as they were written. The sample that is read does not depend on their order.
+    """
+    if name:
+        return get_language(name)
+    starts = (text[:_CHARACTERS_READ] for text in texts if text.strip())
+    sample: list[str] = []
+    while block := list(islice(starts, 100 * _TEXTS_READ)):  # a repeated text counts once
+        sample = heapq.nsmallest(_TEXTS_READ, {*sample, *block}, key=_shuffled)
+    plain = (PLACEHOLDER.sub(" ", DEFAULT_PRIVACY.mask_contacts(_apply(_TAGS, text))) for text in sample)
+    worded = [text for text in plain if _LETTER.search(text) and not _NO_ANSWER.fullmatch(text.strip())]
+    # A word or two has no language, but several such answers have.
+    short = [text for text in worded if len(text.split()) < _FEWEST_WORDS]
+    pools = [short[start : start + _ANSWERS_POOLED] for start in range(0, len(short), _ANSWERS_POOLED)]
+    votes = {" ".join(pool): len(pool) for pool in pools}
+    votes |= {text: 1 for text in worded if len(text.split()) >= _FEWEST_WORDS}
+    foreign = [text for text in votes if is_foreign(text)]
+    n_english = len(worded) - sum(votes[text] for text in foreign)
+    if 2 * n_english >= len(worded):
+        return get_language("en")
+    code = likeliest_language(" ".join(foreign), kept_identifier())
+    n_own = sum(votes[text] for text in foreign if not is_in_another_language(text, code))
+    if n_own <= n_english or code == _NO_LANGUAGE:
+        return get_language("en")
+    if code not in languages():
+        raise DataError(
+            f"The texts seem to be in the language {code!r}, which psyloom cannot read. If they are in "
+            f"another, name it with {option('language')}. Otherwise translate them first."
+        )
+    return get_language(code)
+
+
+def _shuffled(text: str) -> tuple[int, str]:
+    return zlib.crc32(text.encode(errors="replace")), text
+
+
+def _status(words: str, language: str) -> str:
+    if not _LETTER.search(words):
+        return NO_WORDS
+    if language == "en":
+        return NOT_ENGLISH if is_foreign(words) else USED
+    return OTHER_LANGUAGE if is_in_another_language(words, language) else USED
 
 
 def _apply(rules: tuple[_Rule, ...], text: str) -> str:

@@ -1,6 +1,8 @@
-"""Tell which language a questionnaire is written in."""
+"""Tell which language some texts are written in."""
 
+import re
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from psyloom.doors import option
@@ -11,6 +13,9 @@ from psyloom.language.rules import Language, get_language, languages, offered_la
 _ALIASES = {"no": "nb", "nn": "nb", "bs": "hr"}
 # Lists of single words say little. Another language must be this much likelier than one with own rules.
 _LOG_ODDS_FOR_OTHERS = 15.0
+_SAMPLE = 2_000  # characters of one text
+_FEWEST_LETTERS = 12  # the identifier knows nothing of a word or two
+_LETTER = re.compile(r"[^\W\d_]")
 
 
 def choose_language(name: str | None, texts: Iterable[str]) -> Language:
@@ -32,15 +37,7 @@ def detect_language(texts: Iterable[str]) -> Language:
     >>> detect_language(["Ich fühle mich oft müde.", "Ich schlafe schlecht."]).name
     'German'
     """
-    sample = " ".join(sorted(texts)).lower()[:20_000]
-    scores = dict(load_identifier().rank(sample))
-    best = max(scores, key=scores.__getitem__)
-    best_known = max(
-        (code for code, known in languages().items() if known.has_own_rules), key=scores.__getitem__
-    )
-    code = (
-        _ALIASES.get(best, best) if scores[best] - scores[best_known] > _LOG_ODDS_FOR_OTHERS else best_known
-    )
+    code = likeliest_language(" ".join(sorted(texts))[:20_000], load_identifier())
     if code not in languages():
         raise DataError(
             f"The wording seems to be in the language {code!r}, for which spaCy has no pipeline. Give an "
@@ -48,6 +45,34 @@ def detect_language(texts: Iterable[str]) -> Language:
             f"{', '.join(offered_languages())}."
         )
     return languages()[code]
+
+
+def likeliest_language(text: str, identifier: Any) -> str:
+    """Its code. spaCy may have no pipeline for it."""
+    scores = dict(identifier.rank(text.lower()))
+    best = max(scores, key=scores.__getitem__)
+    best_known = max(
+        (code for code, known in languages().items() if known.has_own_rules), key=scores.__getitem__
+    )
+    return (
+        _ALIASES.get(best, best) if scores[best] - scores[best_known] > _LOG_ODDS_FOR_OTHERS else best_known
+    )
+
+
+def is_in_another_language(text: str, code: str) -> bool:
+    """Whether it is clearly not in this one. `english.is_foreign` knows more of English."""
+    sample = text[:_SAMPLE].lower()
+    if len(_LETTER.findall(sample)) < _FEWEST_LETTERS and sample.isascii():
+        return False
+    scores = kept_identifier().rank(sample)  # the likeliest first
+    own = next(score for name, score in scores if _ALIASES.get(name, name) == code or name == code)
+    return bool(scores[0][1] - own > _LOG_ODDS_FOR_OTHERS)
+
+
+@cache
+def kept_identifier() -> Any:
+    """For those who ask about one text at a time."""
+    return load_identifier()
 
 
 def load_identifier() -> Any:

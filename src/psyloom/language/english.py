@@ -1,10 +1,10 @@
 """English text without a parser: its sentences, and whether it is English at all."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import pairwise
 
-from psyloom.language.detection import load_identifier
+from psyloom.language.detection import kept_identifier
 from psyloom.language.lexicons.valence import english_valence
 from psyloom.language.lexicons.wordnet import wordnet
 
@@ -32,7 +32,6 @@ _TITLES = r"(?<!\bmr)(?<!\bmrs)(?<!\bms)(?<!\bdr)(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)
 _BREAK = re.compile(
     rf"(?i:{_TITLES}\.[\"'”’)]*)(?<=\S)\s+|[!?…][\"'”’)]*\s+|(?<=[a-z]{{2}})[.!?](?=[A-Z][a-z' ’])|[\r\n]"
 )
-_identifier = cache(load_identifier)
 
 
 def split_sentences(text: str) -> list[str]:
@@ -60,5 +59,5 @@ def is_foreign(text: str) -> bool:
     english = sum(word in FUNCTION_WORDS or (len(word) > 2 and is_english_word(word)) for word in words)
     if english >= _MOSTLY_ENGLISH * len(words) or len(words) < _FEWEST_WORDS:
         return False
-    scores = dict(_identifier().rank(sample))
+    scores = dict(kept_identifier().rank(sample))
     return bool(max(scores.values()) - scores["en"] > _LOG_ODDS_AGAINST * (english / len(words)) ** 2)

@@ -34,6 +34,8 @@ class Language:
         The name of its Snowball stemmer, if there is one.
     not_word
         What is written before a negated word.
+    someone
+        What stands for a hidden name when a text is encoded.
     negative_concord
         Whether two negators say no once.
     negates_next_word
@@ -64,6 +66,7 @@ class Language:
     can_be_fetched: bool = True
     stemmer: str | None = None
     not_word: str = "not"
+    someone: str = ""
     negative_concord: bool = True
     negates_next_word: bool = False
     capitalises_nouns: bool = False

@@ -1,7 +1,6 @@
 """Word vectors: a spaCy pipeline's, the sentence encoder's, or those of a word2vec or fastText file."""
 
 import gzip
-import json
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -10,16 +9,16 @@ from io import BufferedIOBase
 from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from psyloom.arrays import Floats
-from psyloom.downloads import EncoderId, fetch_model
+from psyloom.downloads import EncoderId
 from psyloom.errors import DataError, ModelUnavailableError, SettingError
 from psyloom.language.encoders import load_encoder, registered_name
 from psyloom.language.rules import Language
+from psyloom.language.vector_tables import folder_of, open_table, vector_table
 from psyloom.progress import Progress, silent
 
 ENCODER = "encoder"
@@ -104,54 +103,22 @@ def load_word_vectors(
             f"There are no word vectors at {name!r}. Name a spaCy pipeline such as en_core_web_lg, "
             f'"{ENCODER}" for the sentence encoder, or a word2vec or fastText file that exists.'
         )
-    return _from_pipeline(name, _folder_of(name, progress), most_words)
+    return _from_pipeline(name, folder_of(name, progress), most_words)
 
 
 def word_ranks(pipeline: str) -> Callable[[str], float]:
     """A spelling's place among a pipeline's words, the commonest first. Infinite if it has none."""
     from spacy.strings import StringStore
 
-    _, row_of_hash = _open_table(pipeline, _folder_of(pipeline, silent))
+    _, row_of_hash = vector_table(pipeline)
     ranks, hashes = {key: rank for rank, key in enumerate(row_of_hash)}, StringStore()
     return lambda word: ranks.get(hashes[word], np.inf)
-
-
-def _folder_of(pipeline: str, progress: Progress) -> Path:
-    if (installed := find_spec(pipeline)) and installed.origin:
-        return Path(installed.origin).parent
-    return fetch_model(pipeline, progress=progress)
-
-
-def _open_table(name: str, folder: Path) -> tuple[NDArray[Any], dict[int, int]]:
-    """The table is mapped, not read, so that only the rows in use take memory."""
-    import srsly
-
-    vocabulary = next(
-        (place for place in [folder / "vocab", *folder.glob("*/vocab")] if place.is_dir()), None
-    )
-    if vocabulary is None:
-        raise SettingError(f"{folder} is not a spaCy pipeline's folder. Name one, or a file of vectors.")
-    try:
-        table = np.load(vocabulary / "vectors", mmap_mode="r")
-        row_of_hash = srsly.read_msgpack(vocabulary / "key2row")
-        mode = json.loads((vocabulary / "vectors.cfg").read_text("utf-8")).get("mode")
-    except (OSError, ValueError, EOFError) as reason:
-        raise ModelUnavailableError(
-            f"The vectors in {vocabulary} are damaged. If the folder is in psyloom's cache, delete it, and "
-            "it will be fetched again."
-        ) from reason
-    if mode == "floret" or not row_of_hash:
-        raise SettingError(
-            f"The spaCy pipeline {name} has no table of word vectors. Name one that has, such as "
-            "en_core_web_lg, or a word2vec or fastText file."
-        )
-    return table, row_of_hash
 
 
 def _from_pipeline(name: str, folder: Path, most_words: int | None) -> WordVectors:
     from spacy.strings import StringStore
 
-    table, row_of_hash = _open_table(name, folder)
+    table, row_of_hash = open_table(name, folder)
     if most_words is not None:
         row_of_hash = dict(islice(row_of_hash.items(), most_words))
     hashes = StringStore()

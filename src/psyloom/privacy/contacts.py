@@ -114,10 +114,74 @@ _LIKELY = (
 )
 
 
-def hide_contacts(text: str, kept: Collection[str] = (), *, is_label: bool = False) -> str:
+_NAMED = r"(?-i:[A-ZÀ-Ý])[^\W\d_]{1,30}"
+_HOUSE = r"(?:,? (?:n[.º°o]{0,2} ?|nr\.? ?|número |numero )?\d{1,4}[a-z]?\b)"
+_STREET = r"(?:stra(?:ß|ss)e|str\b\.?|allee|gasse)"
+
+
+def _births(cue: str, months: str) -> _Rule:
+    day = rf"\d\d?[.º°]? ?(?:de )?(?:{months})(?:,? (?:del? )?\d{{4}})?"
+    date = rf"(?:{_NUMERIC_DATE}|{day}|(?:{months}) (?:del? )?\d{{4}}|\d\d?[./]\d\d?)"
+    return _rule(cue, rf"(?P<before>\b(?:{cue})\b[^\d\n]{{0,20}}?)(?<!\w){date}\b", BIRTH)
+
+
+def _streets(kinds: str, particles: str) -> _Rule:
+    """Where the kind comes first. Capitals or a house number tell a street from "in the street"."""
+    named = rf"(?: (?:{particles})){{0,2}} (?:[^\W\d_]{{1,4}}')?{_NAMED}"
+    return _rule(kinds, rf"(?<!\w)(?:{kinds})(?:{named}){{1,3}}{_HOUSE}?", ADDRESS)
+
+
+_GERMAN_MONTHS = "januar|februar|märz|april|mai|juni|juli|august|september|oktober|november|dezember"
+_POSTCODE = _rule(
+    r"\d{4}",
+    rf"(?P<before>\b(?:plz|postleitzahl|c\.?p\.?|código postal|cap)(?: ist| es| è|:)? )\d{{4,5}}\b"
+    rf"|(?<=[>,] )\d{{5}}(?= {_NAMED})",
+    ADDRESS,
+)
+# They come before the others, which would leave a part of a street or take a date for a phone number.
+_OWN = {
+    "de": (
+        _births("geboren|geb|geburtstag|geburtsdatum", _GERMAN_MONTHS),
+        _rule(
+            "geboren",
+            rf"(?<!\w)(?:{_NUMERIC_DATE}|\d\d?\. ?(?:{_GERMAN_MONTHS})(?: \d{{4}})?)(?=(?: in \w+)? geboren)",
+            BIRTH,
+        ),
+        _rule(
+            "str|allee|gasse|platz|weg|ring|damm",
+            rf"(?<![\w-])(?:(?:{_NAMED}-){{1,3}}(?:{_STREET}|platz|weg|ring|damm)|(?!(?:ein|mein|dies)er )"
+            rf"{_NAMED}er {_STREET}|(?!sackgasse|einbahn)[^\W\d_]{{3,40}}{_STREET})(?!\w){_HOUSE}?",
+            ADDRESS,
+        ),
+        _POSTCODE,
+    ),
+    "es": (
+        _births(
+            "nací|naci|nació|nacid[oa]|nacimiento|cumpleaños",
+            "enero|febrero|marzo|abril|mayo|junio|julio|agosto|sep?tiembre|octubre|noviembre|diciembre",
+        ),
+        _streets(r"calle|c/|avenida|avda\.?|av\.|plaza|paseo|carrera|camino", "de|del|la|las|los"),
+        _POSTCODE,
+    ),
+    "it": (
+        _births(
+            "nat[oa]|nascita|compleanno",
+            "gennaio|febbraio|marzo|aprile|maggio|giugno|luglio|agosto|settembre|ottobre|novembre|dicembre",
+        ),
+        _streets("viale|via|piazzale|piazza|corso(?! di)|vicolo|largo", "di|del|della|dei|delle|degli"),
+        _rule("via ", r"(?P<before>\bin )via(?! d)(?: [^\W\d_]{1,30}){1,3},? \d{1,4}\b", ADDRESS),
+        _rule(r"\.it\b", r"(?<![\w.@/-])(?:[\w-]{1,63}\.){1,5}(?-i:it)\b(?!/)", LINK),
+        _POSTCODE,
+    ),
+}
+
+
+def hide_contacts(
+    text: str, kept: Collection[str] = (), *, is_label: bool = False, language: str = "en"
+) -> str:
     """Put a placeholder in the place of each, unless it is one of `kept`, which are in lower case."""
     lower = text.lower()
-    for cue, pattern, placeholder in _CERTAIN if is_label else (*_CERTAIN, *_LIKELY):
+    for cue, pattern, placeholder in _CERTAIN if is_label else (*_OWN.get(language, ()), *_CERTAIN, *_LIKELY):
         if cue(lower):
 
             def replace(match: re.Match[str], placeholder: str = placeholder) -> str:

@@ -12,12 +12,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from psyloom.doors import option
 from psyloom.notes import Note
 from psyloom.privacy.contacts import hide_contacts
+from psyloom.privacy.lexicon import WORDS, Kind, Lexicon
 from psyloom.privacy.names import names_in
+from psyloom.privacy.other_languages import NameFinder
 from psyloom.privacy.passage import TITLES, WORD, Passage, forms_in
 from psyloom.privacy.placeholders import ADDRESS, HIDDEN, NAME, PLACEHOLDER
 from psyloom.privacy.streets import KINDS_OF_STREET, streets_in
@@ -42,12 +45,17 @@ class Masked(NamedTuple):
 
 @dataclass(frozen=True)
 class Privacy:
-    """The user's choices. `is_word` knows further words, such as another language's."""
+    """The user's choices.
+
+    `is_word` knows further words beside the English ones, for lists. With a `lexicon`, texts are read as its
+    language and not as English.
+    """
 
     keep: tuple[str, ...] = ()
     hide: tuple[str, ...] = field(default=(), repr=False)
     quotes: bool = False
     is_word: Callable[[str], bool] | None = field(default=None, repr=False)
+    lexicon: Lexicon | None = field(default=None, repr=False)
 
     @classmethod
     def of(cls, keep_words: Words = (), hide_words: Words = (), quotes: bool = False) -> "Privacy":
@@ -69,12 +77,20 @@ class Privacy:
     def mask(self, text: str, *, is_list: bool = False) -> Masked:
         """A text with nothing to hide comes back as it was. `is_list` is for words that only spaces part."""
         plain = text if text.isascii() else text.translate(_APOSTROPHES)
-        masked, uses = self.mask_names(hide_contacts(plain, self.keep), is_list=is_list)
+        masked, uses = self.mask_names(self.mask_contacts(plain), is_list=is_list)
         return Masked(text if masked == plain else masked, uses)
+
+    def mask_contacts(self, text: str) -> str:
+        """The first half of `mask`."""
+        return hide_contacts(text, self.keep, language=self.lexicon.code if self.lexicon else "en")
 
     def mask_names(self, text: str, *, is_list: bool = False) -> Masked:
         """The second half of `mask`, for a caller that has markup to remove in between."""
         text = self.hide_chosen(text)
+        if self.lexicon:
+            finder = NameFinder(passage := self.passage(text), self.lexicon)
+            names = finder.names()
+            return Masked(_replaced(passage, names, ()), finder.uses(names))
         if not _needs_a_look(text):
             return Masked(text, {})
         passage = self.passage(text)
@@ -90,13 +106,9 @@ class Privacy:
         """`tally` is from `tally_uses`. Without one, only the dictionary counts."""
         if tally is None or tally.empty:
             return Shown(self)
-        known = vocabulary()
         votes = tally.assign(as_a_word=tally["as_a_word"] & ~tally["as_a_name"]).groupby("word")
         people, as_a_word, as_a_name = votes.size(), votes["as_a_word"].sum(), votes["as_a_name"].sum()
-        is_term, is_listed, is_given = (
-            people.index.map(kind.__contains__).to_numpy(bool)
-            for kind in (known.terms, known.names, known.given)
-        )
+        is_term, is_listed, is_given = np.array([self._known_as(word) for word in people.index]).T
         # A string that nobody knows is taken for a name, until enough people have used it as a word.
         is_word = (as_a_word > as_a_name) & (6 * as_a_word >= people)
         is_word = is_word.mask(is_term, 2 * as_a_name < people).mask(is_listed, as_a_word > 0)
@@ -112,6 +124,13 @@ class Privacy:
             n_rare=int((is_left & ~is_common & ~(is_word & self.quotes)).sum()),
             n_doubtful=int((is_left & is_common & ~is_word).sum()),
         )
+
+    def _known_as(self, word: str) -> tuple[bool, bool, bool]:
+        """Whether it is a term that no dictionary has, a name, and a word that is often a name."""
+        if self.lexicon:
+            return False, self.lexicon.kind(word) is Kind.NAME, self.lexicon.kind(word) is Kind.OFTEN_A_NAME
+        known = vocabulary()
+        return word in known.terms, word in known.names, word in known.given
 
     def passage(self, text: str) -> Passage:
         return Passage(text, self.keep, self.is_word)
@@ -211,8 +230,9 @@ class Shown:
 
     def _shows(self, form: str) -> bool:
         privacy = self.privacy
+        is_entry = privacy.lexicon.kind(form) in WORDS if privacy.lexicon else vocabulary().has(form)
         return (
-            (vocabulary().has(form) and form not in self.names)
+            (is_entry and form not in self.names)
             or form in self.words
             or form in privacy.kept_forms
             or form.isdecimal()

@@ -8,6 +8,7 @@ import pandas as pd
 from psyloom.doors import option
 from psyloom.errors import DataError
 from psyloom.language import cleaning
+from psyloom.language.rules import Language
 from psyloom.notes import Note
 from psyloom.privacy import FEWEST_PEOPLE
 from psyloom.prose import counted, listed
@@ -20,12 +21,13 @@ _REASONS = {
     cleaning.SPREADSHEET_ERROR: "holding a spreadsheet's error such as #NAME?",
     cleaning.NO_WORDS: "without words",
     cleaning.NOT_ENGLISH: "not in English",
+    cleaning.OTHER_LANGUAGE: "not in {language}",
     cleaning.NON_ANSWER: "holding a non-answer such as “No comment”",
 }
 
 CLEANING = (
-    "Markup was removed, empty and non-English texts were left out, and names, links and contact details "
-    "were hidden."
+    "Markup was removed, texts that were empty or not in the corpus's language were left out, and names, "
+    "links and contact details were hidden."
 )
 
 
@@ -38,6 +40,7 @@ class Account:
     reader_notes: tuple[Note, ...]
     study: Study
     on_people: str  # for the methods: how many people the usable texts are from, if fewer than texts
+    language: Language
 
     @property
     def n_rows(self) -> int:
@@ -52,16 +55,19 @@ class Account:
         return {
             "Source": f"{source}, column {self.column}",
             "Texts": f"{self.n_texts:,} usable, in {counted(self.n_rows, 'row')}",
+            **({} if self.language.code == "en" else {"Language": self.language.name}),
         } | self.study.facts
 
     @property
     def summary(self) -> dict[str, object]:
+        foreign = cleaning.NOT_ENGLISH if self.language.code == "en" else cleaning.OTHER_LANGUAGE
+        usual = (cleaning.EMPTY, cleaning.SPREADSHEET_ERROR, cleaning.NO_WORDS, foreign)
         return self.study.summary | {
             "n_texts": self.n_texts,
             "left_out": {
                 status: self.statuses.get(status, 0)
                 for status in _REASONS
-                if status in cleaning.STATUSES or status in self.statuses
+                if status in usual or status in self.statuses
             },
             "texts_with": {kind: self.found.get(kind, 0) for kind in cleaning.FOUND},
         }
@@ -98,8 +104,9 @@ class Account:
     def require(self, fewest: int, purpose: str) -> None:
         """`purpose` completes "... needs at least so many texts", as "Finding themes" does."""
         if self.n_texts < fewest:
+            texts = counted(fewest, f"{self.language.name} text")
             raise DataError(
-                f"{purpose} needs at least {counted(fewest, 'English text')}, and the column {self.column} "
+                f"{purpose} needs at least {texts}, and the column {self.column} "
                 f"of {self.source} has {self.n_texts:,}"
                 + (f" (left out: {self._left_out})" if self._left_out else "")
                 + f". Check that {option('text')} names the column of texts, or add more rows."
@@ -107,8 +114,11 @@ class Account:
 
     @property
     def _left_out(self) -> str:
-        counts = self.statuses
-        return listed(f"{counts[status]:,} {why}" for status, why in _REASONS.items() if counts.get(status))
+        return listed(
+            f"{self.statuses[status]:,} {why.format(language=self.language.name)}"
+            for status, why in _REASONS.items()
+            if self.statuses.get(status)
+        )
 
 
 def rows_section(rows: pd.DataFrame) -> Section:

@@ -18,8 +18,9 @@ from psyloom.corpus.posts.writers import check_groups
 from psyloom.doors import option
 from psyloom.errors import SettingError
 from psyloom.language import cleaning
-from psyloom.language.cleaning import USED, clean
+from psyloom.language.cleaning import USED, clean, language_of, privacy_for
 from psyloom.language.encoders import Encoder
+from psyloom.language.rules import Language
 from psyloom.notes import Note
 from psyloom.parallel.batches import batches, map_batches
 from psyloom.privacy import DEFAULT_PRIVACY, Privacy, Shown, tally_uses
@@ -59,6 +60,8 @@ class Posts:
         Whose each row is, on which occasion and in which group.
     shown
         Which of the texts' words a report may show.
+    language
+        The language that the texts were read in.
 
     Examples
     --------
@@ -74,6 +77,7 @@ class Posts:
     found: Mapping[str, int]
     study: Study
     shown: Shown
+    language: Language
 
     @property
     def people(self) -> pd.Series:
@@ -103,7 +107,7 @@ class Posts:
             self.records.notes,
             self.study.methods(self.used, "text"),
         )
-        return Account(source, self.column, statuses, self.found, notes, self.study, on_people)
+        return Account(source, self.column, statuses, self.found, notes, self.study, on_people, self.language)
 
     @property
     def notes(self) -> tuple[Note, ...]:
@@ -135,6 +139,7 @@ def read_posts(
     group: str | None = None,
     people: FilePath | pd.DataFrame | None = None,
     missing: Sequence[str | float] = (),
+    language: str | None = "en",
     privacy: Privacy = DEFAULT_PRIVACY,
     progress: Progress = silent,
 ) -> Posts:
@@ -163,6 +168,8 @@ def read_posts(
         A second table, joined by the ID.
     missing
         Further codes for no answer among the groups.
+    language
+        The code or name of the texts' language, or None to detect it. Texts in another one are set aside.
     privacy
         The words to show and to hide, as `psyloom.privacy.Privacy.of` gives them.
     progress
@@ -176,7 +183,7 @@ def read_posts(
     ['I cannot sleep.']
     """
     design = Design(id, no_id, by, occasion, group, where=where, people=people, missing=missing)
-    return read_corpus(data, text, sheet, design, privacy, progress)
+    return read_corpus(data, text, sheet, design, privacy, progress, language=language)
 
 
 def read_corpus(
@@ -187,21 +194,24 @@ def read_corpus(
     privacy: Privacy,
     progress: Progress,
     label: str | None = None,
+    language: str | None = "en",
 ) -> Posts:
     records = read_records(single_text(data, text) or data, texts=[text or "text"], sheet=sheet)
     place = text_place(records, text)
     study = study_of([records], place, design, privacy, label)
     records = records.only(study.chosen)
     written, cleaned = records.texts(place), []
+    own = language_of(language, written)
+    privacy = privacy_for(privacy, own.code, progress)
     for rows in batches(written):
-        cleaned += [clean(one, privacy) for one in written[rows]]
+        cleaned += [clean(one, privacy, own.code) for one in written[rows]]
         progress("Cleaning the texts", rows.stop, len(written))
     table = leading_columns(study.table).assign(
         status=[one.status for one in cleaned], text=[one.text for one in cleaned]
     )
     found = Counter(kind for one in cleaned for kind in one.found)
     shown = privacy.judge(tally_uses((one.uses for one in cleaned), typists(study.table, written)))
-    return Posts(records, records.names[place], table, found, study, shown)
+    return Posts(records, records.names[place], table, found, study, shown, own)
 
 
 def study_of(

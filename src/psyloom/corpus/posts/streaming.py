@@ -9,13 +9,13 @@ import pandas as pd
 
 from psyloom.corpus.posts.account import Account
 from psyloom.corpus.posts.reading import Data, single_text, study_of, text_place
-from psyloom.language.cleaning import USED, Cleaned
+from psyloom.language.cleaning import USED, Cleaned, language_of, privacy_for
 from psyloom.options import declared
 from psyloom.options.shared import StudyOptions
 from psyloom.parallel.batches import batches
 from psyloom.parallel.parts import Parts, Tables, map_in_parts
 from psyloom.privacy import Privacy
-from psyloom.progress import Progress
+from psyloom.progress import Progress, silent
 from psyloom.readers.study.design import Design
 from psyloom.readers.study.study import leading_columns, typists
 from psyloom.readers.tables.files import FilePath
@@ -28,7 +28,10 @@ _ROWS_A_BLOCK = 10_000
 
 
 class PostStream:
-    """The study of a corpus, from one pass over it, and its texts in batches."""
+    """The study of a corpus, from one pass over it, and its texts in batches.
+
+    Without a `language`, a second pass detects it. `privacy` is then the rule for that language.
+    """
 
     def __init__(
         self,
@@ -40,14 +43,19 @@ class PostStream:
         *,
         label: str | None = None,
         usual: str = "text",
+        language: str | None = "en",
+        progress: Progress = silent,
     ) -> None:
         self._stream = RecordStream(
             single_text(data, text) or data, texts=[text or usual], sheet=sheet, rows=_ROWS_A_BLOCK
         )
         self._text = text_place(self._stream.first, text, usual)
         self._design = design
-        self._origin = {"text": self._text, "sheet": sheet, "label": label, **privacy.origin}
         self.study = study_of(self._stream.blocks(), self._text, design, privacy, label)
+        self.language = language_of(language, self.texts())
+        self.privacy = privacy_for(privacy, self.language.code, progress)
+        self._origin = {"text": self._text, "sheet": sheet, "label": label, **privacy.origin}
+        self._origin["language"] = self.language.code
 
     def texts(self) -> Iterator[str]:
         for records, _ in self.study.batches(self._stream):
@@ -106,7 +114,8 @@ class PostStream:
             marks.append((rows["status"] == USED).to_numpy())
         stream, study, used = self._stream, self.study, pd.Index(np.flatnonzero(np.concatenate(marks)))
         column, on_people = stream.first.names[self._text], study.methods(used, "text")
-        return Account(stream.source, column, statuses, found, tuple(stream.notes), study, on_people), used
+        notes = tuple(stream.notes)
+        return Account(stream.source, column, statuses, found, notes, study, on_people, self.language), used
 
 
 def found_table(cleaned: Iterable[Cleaned]) -> pd.DataFrame:

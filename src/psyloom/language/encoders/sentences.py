@@ -14,6 +14,7 @@ from psyloom.arrays import Vectors
 from psyloom.language.cleaning import EMOJI
 from psyloom.language.encoders.encoder import Encoder
 from psyloom.language.english import split_sentences
+from psyloom.language.rules import get_language
 from psyloom.parallel.batches import map_batches
 from psyloom.privacy import NAME, PLACEHOLDER, USER
 from psyloom.progress import Progress, silent
@@ -32,10 +33,16 @@ class Sentences(NamedTuple):
 
 
 def encode_sentences(
-    texts: Sequence[str], encoder: Encoder, *, jobs: int = 1, progress: Progress = silent
+    texts: Sequence[str],
+    encoder: Encoder,
+    *,
+    language: str = "en",
+    jobs: int = 1,
+    progress: Progress = silent,
 ) -> Sentences:
-    """`texts` are cleaned. What a text gets does not depend on the others."""
-    split = [split_sentences(text) or [text] * bool(text) for text in (readable(t).strip() for t in texts)]
+    """`texts` are cleaned, and `language` is their code. What a text gets does not depend on the others."""
+    plain = (readable(text, language).strip() for text in texts)
+    split = [split_sentences(text) or [text] * bool(text) for text in plain]
     every = [sentence for own in split for sentence in own]
     distinct = sorted(dict.fromkeys(every), key=len)  # the encoder is faster on texts of one length
     task = partial(_encoded, encoder=encoder)
@@ -49,9 +56,10 @@ def encode_sentences(
     return Sentences(vectors, csr_array(cells, shape=(len(texts), len(distinct))))
 
 
-def readable(text: str) -> str:
+def readable(text: str, language: str = "en") -> str:
     """Left as they are, the placeholders would make the texts that have one alike. Emoji are unknown."""
-    return EMOJI.sub("", PLACEHOLDER.sub(lambda match: "someone" if match[0] in (NAME, USER) else "", text))
+    someone = get_language(language).someone
+    return EMOJI.sub("", PLACEHOLDER.sub(lambda match: someone if match[0] in (NAME, USER) else "", text))
 
 
 def _encoded(sentences: Sequence[str], encoder: Encoder) -> NDArray[np.float32]:
