@@ -73,7 +73,7 @@ class _Spellings:
     def kind(self, form: str) -> Kind:
         known = vocabulary()
         small, capital = self._rank(form), self._rank(form.title())
-        if form in self._grammar or len(form) < 3:
+        if (form in self._grammar and small < capital) or len(form) < 3:  # the Italian list has Sara
             return Kind.WORD
         is_listed = form in known.names or form in known.listed
         if min(small, capital, self._rank(form.upper())) > _COMMONEST:
@@ -83,7 +83,7 @@ class _Spellings:
         likeness = self._like_a_name(capital)
         is_a_place = capital < small and (form in known.proper or form in known.places)
         if likeness < (0.1 if is_listed and not is_a_place else 0.5):
-            is_proper = is_a_place or (not self._has_nouns and capital < min(small, _EVERYDAY))
+            is_proper = is_a_place or (not self._has_nouns and capital < min(small / 2, _EVERYDAY))
             return Kind.SELDOM_A_NAME if is_listed and not is_proper else Kind.WORD
         if small < capital:
             return Kind.SELDOM_A_NAME
@@ -94,8 +94,8 @@ class _Spellings:
         return Kind.NAME
 
     def _is_rare_word(self, form: str) -> bool:
-        small, capital = self._rank(form), self._rank(form.title())
-        if small < capital:
+        small, capital, known = self._rank(form), self._rank(form.title()), vocabulary()
+        if small < capital or (form in known.words and form not in known.listed):  # covid is in any language
             return True
         return self._has_nouns and capital < np.inf and self._like_a_name(capital) < 0.02
 

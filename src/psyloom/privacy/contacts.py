@@ -116,7 +116,7 @@ _LIKELY = (
 
 _NAMED = r"(?-i:[A-ZÀ-Ý])[^\W\d_]{1,30}"
 _HOUSE = r"(?:,? (?:n[.º°o]{0,2} ?|nr\.? ?|número |numero )?\d{1,4}[a-z]?\b)"
-_STREET = r"(?:stra(?:ß|ss)e|str\b\.?|allee|gasse)"
+_GERMAN_STREET = r"(?:stra(?:ß|ss)e|str\b\.?|allee|gasse)"
 
 
 def _births(cue: str, months: str) -> _Rule:
@@ -135,7 +135,7 @@ _GERMAN_MONTHS = "januar|februar|märz|april|mai|juni|juli|august|september|okto
 _POSTCODE = _rule(
     r"\d{4}",
     rf"(?P<before>\b(?:plz|postleitzahl|c\.?p\.?|código postal|cap)(?: ist| es| è|:)? )\d{{4,5}}\b"
-    rf"|(?<=[>,] )\d{{5}}(?= {_NAMED})",
+    rf"|(?:(?<=[>,] )|(?<=\bin ))\d{{5}}(?= (?!euro){_NAMED})",
     ADDRESS,
 )
 # They come before the others, which would leave a part of a street or take a date for a phone number.
@@ -149,10 +149,13 @@ _OWN = {
         ),
         _rule(
             "str|allee|gasse|platz|weg|ring|damm",
-            rf"(?<![\w-])(?:(?:{_NAMED}-){{1,3}}(?:{_STREET}|platz|weg|ring|damm)|(?!(?:ein|mein|dies)er )"
-            rf"{_NAMED}er {_STREET}|(?!sackgasse|einbahn)[^\W\d_]{{3,40}}{_STREET})(?!\w){_HOUSE}?",
+            rf"(?<![\w-])(?:(?:[^\W\d_]{{1,30}}-){{1,3}}{_GERMAN_STREET}"
+            rf"|(?:{_NAMED}-){{2,3}}(?:platz|weg|ring|damm)"
+            rf"|(?!(?:ein|mein|dies)er ){_NAMED}er {_GERMAN_STREET}"
+            rf"|(?!sackgasse|einbahn)[^\W\d_]{{3,40}}{_GERMAN_STREET})(?!\w){_HOUSE}?",
             ADDRESS,
         ),
+        _rule(r"\d", rf"\b(?-i:Am|An der|Auf dem|Auf der) {_NAMED} \d{{1,3}}[a-z]?(?=,|\.?$| in )", ADDRESS),
         _POSTCODE,
     ),
     "es": (
@@ -160,7 +163,8 @@ _OWN = {
             "nací|naci|nació|nacid[oa]|nacimiento|cumpleaños",
             "enero|febrero|marzo|abril|mayo|junio|julio|agosto|sep?tiembre|octubre|noviembre|diciembre",
         ),
-        _streets(r"calle|c/|avenida|avda\.?|av\.|plaza|paseo|carrera|camino", "de|del|la|las|los"),
+        _streets(r"calle|c/|avenida|avda\.?|av\.|plaza|paseo", "de|del|la|las|los"),
+        _rule(r"c/|avda", r"(?<!\w)(?:c/|avda\.?)(?: ?[^\W\d_]{1,30}\b){1,3},? \d{1,4}\b", ADDRESS),
         _POSTCODE,
     ),
     "it": (

@@ -37,8 +37,11 @@ class Cues(NamedTuple):
     """data/cues.toml describes each."""
 
     titles: frozenset[str] = frozenset()
+    short_titles: frozenset[str] = frozenset()
     roles: frozenset[str] = frozenset()
     naming: frozenset[str] = frozenset()
+    company: frozenset[str] = frozenset()
+    saying: frozenset[str] = frozenset()
     determiners: frozenset[str] = frozenset()
     particles: frozenset[str] = frozenset()
     eponymous: frozenset[str] = frozenset()

@@ -1,18 +1,20 @@
 """Find people's names in a language other than English, by its lexicon, its capitals and a few cues."""
 
+from itertools import takewhile
+
 from psyloom.privacy.lexicon import WORDS, Kind, Lexicon, cues_of
 from psyloom.privacy.passage import NOTHING, Passage
 from psyloom.privacy.tally import Use
 from psyloom.privacy.vocabulary import vocabulary
 
 _LONGEST_NAME = 5  # words
-_LONGEST_ABBREVIATION = 5  # letters
 
 
 class NameFinder:
     def __init__(self, passage: Passage, lexicon: Lexicon) -> None:
         self._passage, self._words, self._cues = passage, passage.words, cues_of(lexicon.code)
         self._kinds = [lexicon.kind(word.form) for word in passage.words]
+        self._titles = self._cues.titles | self._cues.short_titles
         self._capitals_tell = not lexicon.capitalises_nouns
 
     def names(self) -> set[int]:
@@ -50,7 +52,11 @@ class NameFinder:
             return False
         if self._is_introduced(place):
             return word.is_marked or (kind is not Kind.SELDOM_A_NAME and self._passage.text.islower())
-        if not word.has_capital or self._is_determined(place):
+        if not self._is_bare(place):
+            return False
+        if kind is not Kind.UNKNOWN and self._acts_as_a_person(place):
+            return True
+        if not word.has_capital:
             return False
         if word.is_marked and not word.is_upper and self._capitals_tell:
             return True
@@ -58,12 +64,21 @@ class NameFinder:
             return word.form in vocabulary().names
         return kind is Kind.OFTEN_A_NAME and self._passage.is_cased and not word.is_upper
 
+    def _acts_as_a_person(self, place: int) -> bool:
+        """As in "con rosa" and "Dolores me dijo", where no capital tells."""
+        passage, word = self._passage, self._words[place]
+        if self._kinds[place] is Kind.OFTEN_A_NAME and passage.before(place).form in self._cues.company:
+            return True
+        later = takewhile(lambda other: other.gap == " ", self._words[place + 1 : place + 4])
+        saying = self._cues.saying
+        verbs = (one.form for one in later if len(one.form) > 2 or one.form in saying)  # after any pronouns
+        return word.gap != " " and next(verbs, "") in saying
+
     def _follows_a_title(self, place: int) -> bool:
         word, title = self._words[place], self._words[place - 1]
-        is_short = len(title.form) <= _LONGEST_ABBREVIATION and title.form not in ("frau", "herr", "señor")
-        if not place or title.form not in self._cues.titles or word.form in self._cues.titles:
+        if not place or title.form not in self._titles or word.form in self._titles:
             return False
-        if word.gap != " " and not (is_short and word.gap in (". ", ".")):
+        if word.gap != " " and not (title.form in self._cues.short_titles and word.gap in (". ", ".")):
             return False
         if self._kinds[place] is not Kind.WORD:
             return word.has_capital or (self._passage.text.islower() and word.form.isalpha())
@@ -111,8 +126,8 @@ class NameFinder:
         return found
 
     def _belongs(self, place: int, place_of_the_name: int) -> bool:
-        word, kind, cues = self._words[place], self._kinds[place], self._cues
-        if not word.form.isalpha() or word.form in cues.titles or word.form in cues.roles:
+        word, kind = self._words[place], self._kinds[place]
+        if not word.form.replace("'", "").isalpha() or word.form in self._titles | self._cues.roles:
             return False
         if word.has_capital != self._words[place_of_the_name].has_capital:
             return False
