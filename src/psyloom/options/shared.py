@@ -84,6 +84,16 @@ HideWords = Annotated[
     Sequence[str],
     Option("Words to hide", "Words or phrases, such as the name of a school.", kinds.WORDS, is_advanced=True),
 ]
+Dictionaries = Annotated[
+    Sequence[FilePath],
+    Option(
+        "Dictionaries",
+        "LIWC's .dic or .dicx, or a table of words, categories and any weights.",
+        kinds.FILES,
+        empty="the built-in lists, for English",
+        flag="--dictionary",
+    ),
+]
 VALENCE = Option(
     "Valence ratings",
     "Your own, such as NRC VAD or Warriner's.",

@@ -1,10 +1,8 @@
 """Shares of stressors: of posts by the classifier, and of trigrams by a dictionary, as in the paper."""
 
-import tomllib
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache, partial
-from importlib.resources import files
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -15,6 +13,7 @@ from psyloom.corpus.themes.options import Options
 from psyloom.corpus.themes.stressors.model import load_stressor_model
 from psyloom.corpus.themes.stressors.report import describe
 from psyloom.downloads import EncoderId
+from psyloom.language.lexicons.word_lists import stressor_words
 from psyloom.readers.lexicons.liwc import WordDictionary
 from psyloom.report.component import Component
 
@@ -89,7 +88,6 @@ def _wilson(hits: pd.Series, people: np.ndarray) -> tuple[float, float]:
     return low, high
 
 
-@cache
 def stressor_dictionary() -> WordDictionary:
     """Load psyloom's own dictionary of stressor words. A language model wrote it, and it is not validated.
 
@@ -99,13 +97,7 @@ def stressor_dictionary() -> WordDictionary:
     >>> "Money" in stressor_dictionary().categories
     True
     """
-    text = files("psyloom.corpus.themes").joinpath("data/stressor_words.toml").read_text("utf-8")
-    lists = tomllib.loads(text)
-    entries: dict[str, frozenset[str]] = defaultdict(frozenset)
-    for category, words in lists.items():
-        for word in words.split():
-            entries[word.replace("_", " ")] |= {category}
-    return WordDictionary("psyloom's stressor dictionary", tuple(lists), dict(entries))
+    return stressor_words()
 
 
 def with_categories(trigrams: pd.DataFrame, dictionary: WordDictionary) -> pd.DataFrame:
