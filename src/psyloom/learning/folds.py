@@ -17,6 +17,8 @@ from psyloom.errors import DataError, check_at_least
 
 Rows = NDArray[np.intp]
 
+_LARGEST_SHARE = 0.1
+
 
 class Fold(NamedTuple):
     """The rows to train on and to test on, and the repeat that they belong to."""
@@ -51,6 +53,21 @@ def merge_groups(*keys: Sequence[Any] | pd.Series) -> Rows:
     start, end = np.concatenate(starts), np.concatenate(ends)
     links = coo_array((np.ones(len(start)), (start, end)), shape=(count, count))
     return connected_components(links, directed=False)[1]
+
+
+def independent_units(people: pd.Series, texts: pd.Series) -> np.ndarray:
+    """One number for the rows of a person, and for people who share a text. `texts` has a key for each.
+
+    A common answer, such as "fine", would chain most of a study's diarists together. Then each stands alone.
+    """
+    units = merge_groups(texts, people)
+    sets = people.groupby(units).agg(["size", "nunique"])
+    is_chain = (
+        (sets["nunique"] > 1)
+        & (sets["size"] > sets["nunique"])
+        & (sets["size"] > _LARGEST_SHARE * len(units))
+    )
+    return merge_groups(people) if is_chain.any() else units
 
 
 def grouped_folds(

@@ -88,11 +88,17 @@ def model_files(path: str | PathLike[str]) -> tuple[Path, Path]:
 
 def read_model(path: str | PathLike[str], kind: str, build: Callable[[SavedModel], Model]) -> Model:
     """Check the files, and hand their contents to `build`. Whatever that misses in them counts as damage."""
+    return read_any_model(path, {kind: build})
+
+
+def read_any_model(path: str | PathLike[str], builds: Mapping[str, Callable[[SavedModel], Model]]) -> Model:
+    """For a command that takes the models of several others."""
+    makers = " or ".join(f"`psyloom {kind}`" for kind in builds)
     description_file, arrays_file = model_files(path)
     if not description_file.is_file():
         raise DataError(
             f"{path} is no saved model: there is no {_DESCRIPTION} in it. For {option('model')}, name the "
-            f"folder that `psyloom {kind}` wrote."
+            f"folder that {makers} wrote."
         )
     try:
         description = json.loads(description_file.read_bytes())
@@ -101,10 +107,10 @@ def read_model(path: str | PathLike[str], kind: str, build: Callable[[SavedModel
                 f"The model in {path} has format {description['format']}, from a newer psyloom, and this one "
                 f"reads format {MODEL_FORMAT}. Upgrade psyloom."
             )
-        if description["kind"] != kind:
+        if description["kind"] not in builds:
             raise DataError(
                 f"The model in {path} was made by `psyloom {description['kind']}`. This command needs one "
-                f"from `psyloom {kind}`."
+                f"from {makers}."
             )
         with zipfile.ZipFile(arrays_file) as archive:
             if sum(member.file_size for member in archive.infolist()) > limits.MAX_FILE_BYTES:
@@ -114,7 +120,7 @@ def read_model(path: str | PathLike[str], kind: str, build: Callable[[SavedModel
         about = description["about"] if description["format"] > 1 else _from_format_1(description)
         encoder = about.pop("encoder")
         with np.load(arrays_file, allow_pickle=False) as arrays:
-            return build(SavedModel(about, dict(arrays), encoder and EncoderId(**encoder)))
+            return builds[description["kind"]](SavedModel(about, dict(arrays), encoder and EncoderId(**encoder)))
     except PsyloomError:
         raise
     except (OSError, ValueError, LookupError, TypeError, zipfile.BadZipFile) as reason:

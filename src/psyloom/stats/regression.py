@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize, special, stats
 
-from psyloom.arrays import Vectors
+from psyloom.arrays import Integers, Vectors
 from psyloom.stats.contrasts import regressed, varying
 from psyloom.stats.significance import ALPHA, Z
 
@@ -73,14 +73,20 @@ def partial_correlation(y: Vectors, x: Vectors, basis: Vectors) -> Estimate:
     return Estimate(r, *np.tanh(np.arctanh(r) + np.array([-Z, Z]) * se))
 
 
-def area_under_curve(y: Vectors, x: Vectors) -> Estimate:
-    """The chance that a 1 has the higher x, with DeLong's interval on the logit scale."""
+def area_under_curve(y: Vectors, x: Vectors, people: Integers | None = None) -> Estimate:
+    """The chance that a 1 has the higher x, with DeLong's interval on the logit scale.
+
+    `people` numbers the rows' people, where some have several.
+    """
     ranks, cases = stats.rankdata(x), y == 1
     above, below = ((ranks[side] - stats.rankdata(x[side])) / (~side).sum() for side in (cases, ~cases))
     area = float(above.mean())
     if not 0 < area < 1:
         return Estimate(area, np.nan, np.nan)
-    se = np.hypot(stats.sem(above), stats.sem(below)) / (area * (1 - area))
+    influence = np.empty(len(y))
+    for side, shares in ((cases, above), (~cases, -below)):
+        influence[side] = (shares - shares.mean()) / np.sqrt(len(shares) * max(len(shares) - 1, 1))
+    se = np.linalg.norm(influence if people is None else np.bincount(people, influence)) / (area * (1 - area))
     return Estimate(area, *special.expit(special.logit(area) + np.array([-Z, Z]) * se))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.stats import false_discovery_control, norm, rankdata, sem
 
-from psyloom.arrays import Floats, Vectors
+from psyloom.arrays import Floats, Integers, Vectors
 
 ALPHA = 0.05
 """The level below which a p-value is called significant."""
@@ -80,6 +80,20 @@ def benjamini_hochberg(p: ArrayLike) -> Floats:
     if tested.any():
         adjusted[tested] = false_discovery_control(adjusted[tested])
     return adjusted
+
+
+def weighted_fdr(p: Vectors, families: Integers) -> Vectors:
+    """Benjamini and Hochberg's adjustment over all tests, with the same weight for each family.
+
+    So twenty categories are not drowned by five thousand words. No p is made smaller than it was.
+    """
+    sizes = np.bincount(families, ~np.isnan(p))
+    tested = np.flatnonzero(~np.isnan(p))
+    weighted = p[tested] * sizes[families[tested]] * np.count_nonzero(sizes) / max(len(tested), 1)
+    falling, adjusted = np.argsort(-weighted), np.full(len(p), np.nan)
+    steps = weighted[falling] * len(tested) / np.arange(len(tested), 0, -1)
+    adjusted[tested[falling]] = np.minimum.accumulate(steps)
+    return np.maximum(adjusted, p).clip(max=1)
 
 
 def two_stage_fdr(p: Floats) -> Floats:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from psyloom.corpus.classification.measures import Codes
-from psyloom.corpus.classification.units import independent_units
+from psyloom.learning.folds import independent_units
 from psyloom.corpus.posts.reading import Posts
 from psyloom.doors import option
 from psyloom.errors import DataError, SettingError

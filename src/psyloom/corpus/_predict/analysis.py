@@ -13,7 +13,7 @@ from psyloom.corpus.classification.chance import chance_p
 from psyloom.corpus.classification.estimator import TextClassifier
 from psyloom.corpus.classification.features import extract_features
 from psyloom.corpus.classification.measures import confusion_table, measure_methods
-from psyloom.corpus.classification.units import independent_units
+from psyloom.learning.folds import independent_units
 from psyloom.corpus.posts.reading import labels_of
 from psyloom.corpus.posts.streaming import FOUND, PostStream, found_table
 from psyloom.corpus.posts.writers import compare_texts, has_comparison

@@ -65,6 +65,6 @@ def training_rows(folds: Folds) -> list[NDArray[np.bool_]]:
     return [(folds >= 0) & (folds != fold) for fold in range(FOLDS)]
 
 
-def stacking_weights(predictions: Sequence[Vectors], y: Vectors) -> Vectors:
-    """For held-out predictions of `y`. A model that does not help gets 0."""
-    return nnls(np.column_stack(predictions), y - y.mean(), maxiter=100 * len(predictions))[0]
+def stacking_weights(predictions: Vectors, y: Vectors) -> Vectors:
+    """`predictions` are models by rows, and held out. A model that does not help gets 0."""
+    return nnls(predictions.T, y - y.mean(), maxiter=100 * len(predictions))[0]
