@@ -23,12 +23,12 @@ from psyloom.readers.study.study import WORDS_OF_A_COPY, Study, typists
 from psyloom.readers.tables.records import Records
 from psyloom.stats.smoothing import curved_design
 
-FEWEST_PEOPLE, MOST_OUTCOMES, MOST_COLUMNS = 30, 20, 12
+FEWEST_TEXTS, FEWEST_PEOPLE, MOST_OUTCOMES, MOST_COLUMNS = 30, 20, 20, 12
 NO_OUTCOME, NO_COVARIATE = "no outcome", "no covariate"
 
 _FEWEST_OF_A_VALUE = 10  # people
 _FEWEST_DIFFERENT_TEXTS = 10
-_MOST_OCCASIONS = 12  # more are taken as a trend
+_MOST_OCCASIONS, _PEOPLE_AN_OCCASION = 12, 6  # more are taken as a trend
 _PEOPLE_A_COVARIATE = 3
 
 
@@ -135,21 +135,21 @@ def _with_occasions(study: Study) -> pd.DataFrame:
     """Language and outcome may both drift with time."""
     if "occasion" not in study.table or (occasions := study.table["occasion"]).nunique() < 2:
         return study.covariates
-    if occasions.nunique() > _MOST_OCCASIONS:
+    if occasions.nunique() > min(_MOST_OCCASIONS, study.n_people // _PEOPLE_AN_OCCASION):
         occasions = occasions.cat.codes.where(occasions.notna())
     return pd.concat([study.covariates, occasions.rename(study.columns["occasion"])], axis=1)
 
 
 def _check_texts(texts: pd.DataFrame, statuses: pd.Series, language: Language) -> None:
     advice = f"Check that {option('text')} names columns of what people wrote."
-    if (count := int((statuses == USED).sum())) < FEWEST_PEOPLE:
+    if (count := int((statuses == USED).sum())) < FEWEST_TEXTS:
         others = statuses[statuses != USED].value_counts()
         reasons = listed(f"{rows:,} {status}" for status, rows in others.items())
         raise DataError(
-            f"Relating language to an outcome needs {language.name} texts from at least {FEWEST_PEOPLE} "
-            f"people, and {listed(texts)} gave {counted(count, 'text')}"
+            f"Relating language to an outcome needs at least {FEWEST_TEXTS} {language.name} texts, and "
+            f"{listed(texts)} gave {count:,}"
             + f" (left out: {reasons})" * bool(reasons)
-            + f". {advice} With so few, use `psyloom corpus count`."
+            + f". {advice}"
         )
     for name, column in texts.items():
         if (count := column[column != ""].str.casefold().nunique()) < _FEWEST_DIFFERENT_TEXTS:
@@ -195,12 +195,13 @@ def _check_outcome(
     y: pd.Series, values: tuple[str, str] | None, units: Integers, covariates: pd.DataFrame, keyword: str
 ) -> None:
     name, people = shortened(str(y.name), 40), pd.Series(units, y.index)[y.notna()]
-    if (count := people.nunique()) < FEWEST_PEOPLE:
+    if (count := people.nunique()) < FEWEST_PEOPLE or len(people) < FEWEST_TEXTS:
         raise DataError(
-            f"Only {counted(count, 'person', 'people')} gave a text and {name}"
-            + " and every covariate" * bool(covariates.size)
-            + f", and relating them needs {FEWEST_PEOPLE}. If each row is another person, add "
-            f"{option('no_id', True)}. With so few, use `psyloom corpus count`."
+            f"Only {counted(len(people), 'text')} from {counted(count, 'person', 'people')} came with {name}"
+            + " and every covariate" * bool(covariates.shape[1])
+            + f". Relating them needs at least {FEWEST_TEXTS} texts from {FEWEST_PEOPLE} people. "
+            + f"If each row is another person, add {option('no_id', True)}. " * (count < len(people))
+            + "With so few, describe the texts with dictionary counts."
         )
     if y.nunique() < 2:
         raise DataError(

@@ -26,6 +26,7 @@ from psyloom.stats.contrasts import varying
 from psyloom.stats.significance import ALPHA
 
 _BASELINE_WEIGHT = 3.0  # beside the language, so that the penalty takes little from the covariates
+_SMALLEST_GAIN = 0.005  # in R squared. Less would be printed as .00
 
 Recipe = tuple[tuple[tuple[int, str], float], ...]  # blocks by their keys, each with its weight
 
@@ -80,6 +81,7 @@ def train(
         for parts in zip(*tables.values(), strict=True)
     )
     gains["p_adjusted"] = holm(gains["p"])
+    gains["is_clear"] = (gains["added"] >= _SMALLEST_GAIN) & (gains["p_adjusted"] < ALPHA)
     about = _about(sample, validation, gains, *familiarity(maps, readings))
     identity, columns = encoder and encoder.identity, tuple(sample.texts)
     model = TextModel(columns, code, identity, about, maps, dictionary, predictors)
@@ -188,7 +190,7 @@ def _about(
         gain.outcome: scores.loc[gain.outcome, ["n_texts", "n_people", "r", "r_low", "r_high", "rmse"]].to_dict()
         | {
             "values": sample.values.get(gain.outcome),
-            "beats_baseline": bool(gain.added > 0 and gain.p_adjusted < ALPHA),
+            "beats_baseline": bool(gain.is_clear),
         }
         for gain in gains.itertuples()
     }

@@ -1,0 +1,1 @@
+"""Relate the language of texts to outcomes."""
