@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import Any
 
 from psyloom.corpus._classify import options as classify
+from psyloom.corpus._count import options as count
 from psyloom.corpus._predict import options as predict
 from psyloom.corpus.network import options as network
 from psyloom.corpus.themes import options as themes
@@ -28,6 +29,7 @@ ANALYSES: dict[str, type[BaseOptions]] = {
         train,
         themes,
         network,
+        count,
         classify,
         predict,
     )

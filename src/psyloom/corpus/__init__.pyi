@@ -3,6 +3,8 @@ from . import simulation as simulation
 from . import themes as themes
 from ._classify.analysis import classify
 from ._classify.result import Classification
+from ._count.analysis import count
+from ._count.result import Counts
 from ._predict.analysis import predict
 from ._predict.result import Prediction
 from .classification.estimator import TextClassifier
@@ -16,11 +18,13 @@ from .themes.demo import run_demo
 __all__ = [
     "Classification",
     "CorpusNetwork",
+    "Counts",
     "Posts",
     "Prediction",
     "TextClassifier",
     "Themes",
     "classify",
+    "count",
     "find_themes",
     "predict",
     "read_posts",

@@ -109,6 +109,16 @@ def clean(text: str, privacy: Privacy = DEFAULT_PRIVACY, language: str = "en") -
     """`language` is the code of the corpus's. Emoji stay in the text, for the models that can read them."""
     if language != "en" and privacy.lexicon is None:
         privacy = privacy_for(privacy, language)
+    if (tidied := tidy(text, privacy, language)).status != USED:
+        return tidied
+    if (status := _status(PLACEHOLDER.sub(" ", tidied.text), language)) != USED:
+        return Cleaned(status, "", tidied.found)
+    text, uses = privacy.mask_names(tidied.text)
+    return _cleaned(text, tidied.found)._replace(uses=uses)
+
+
+def tidy(text: str, privacy: Privacy = DEFAULT_PRIVACY, language: str = "en") -> Cleaned:
+    """The quick half of `clean`. It leaves names in, and sets no text aside for its language."""
     text = text.strip()
     if not text or _NO_ANSWER.fullmatch(text):
         return Cleaned(EMPTY, "")
@@ -128,15 +138,16 @@ def clean(text: str, privacy: Privacy = DEFAULT_PRIVACY, language: str = "en") -
         text = _WRAPPED.sub(" ", text)
     text = "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
 
-    status = _status(PLACEHOLDER.sub(" ", text), language)
-    uses: dict[str, int] = {}
-    if status == USED:
-        text, uses = privacy.mask_names(text)
-        if "<" in text and not _LETTER.search(PLACEHOLDER.sub("", text)):
-            status = NO_WORDS
     found = [kind for kind, is_there in (("markup", has_markup), ("emoji", has_emoji)) if is_there]
-    found += [kind for placeholder, kind in KINDS.items() if placeholder in text]
-    return Cleaned(status, text if status == USED else "", tuple(found), uses)
+    return _cleaned(text, found)
+
+
+def _cleaned(text: str, found: Iterable[str]) -> Cleaned:
+    """`found` is what the text held, beside what its placeholders show."""
+    hidden = (kind for placeholder, kind in KINDS.items() if placeholder in text) if "<" in text else ()
+    kinds = tuple(dict.fromkeys([*found, *hidden]))
+    has_words = _LETTER.search(PLACEHOLDER.sub(" ", text))
+    return Cleaned(USED, text, kinds) if has_words else Cleaned(NO_WORDS, "", kinds)
 
 
 def privacy_for(privacy: Privacy, language: str | Language, progress: Progress = silent) -> Privacy:
@@ -150,12 +161,22 @@ def privacy_for(privacy: Privacy, language: str | Language, progress: Progress =
 
 
 def language_of(name: str | None, texts: Iterable[str]) -> Language:
-    """The named language, or else that of a corpus: English, unless more texts are clearly in another one.
+    """The named language, or else that of a corpus."""
+    if name:
+        return get_language(name)
+    if (code := language_code_of(texts)) not in languages():
+        raise DataError(
+            f"The texts seem to be in the language {code!r}, which psyloom cannot read. If they are in "
+            f"another, name it with {option('language')}. Otherwise translate them first."
+        )
+    return get_language(code)
+
+
+def language_code_of(texts: Iterable[str]) -> str:
+    """English, unless more texts are clearly in another language. spaCy may have no pipeline for that.
 
     The texts are as they were written. The sample that is read does not depend on their order.
     """
-    if name:
-        return get_language(name)
     starts = (text[:_CHARACTERS_READ] for text in texts if text.strip())
     sample: list[str] = []
     while block := list(islice(starts, 100 * _TEXTS_READ)):  # a repeated text counts once
@@ -170,17 +191,10 @@ def language_of(name: str | None, texts: Iterable[str]) -> Language:
     foreign = [text for text in votes if is_foreign(text)]
     n_english = len(worded) - sum(votes[text] for text in foreign)
     if 2 * n_english >= len(worded):
-        return get_language("en")
+        return "en"
     code = likeliest_language(" ".join(foreign), kept_identifier())
     n_own = sum(votes[text] for text in foreign if not is_in_another_language(text, code))
-    if n_own <= n_english or code == _NO_LANGUAGE:
-        return get_language("en")
-    if code not in languages():
-        raise DataError(
-            f"The texts seem to be in the language {code!r}, which psyloom cannot read. If they are in "
-            f"another, name it with {option('language')}. Otherwise translate them first."
-        )
-    return get_language(code)
+    return "en" if n_own <= n_english or code == _NO_LANGUAGE else code
 
 
 def _shuffled(text: str) -> tuple[int, str]:
@@ -188,8 +202,6 @@ def _shuffled(text: str) -> tuple[int, str]:
 
 
 def _status(words: str, language: str) -> str:
-    if not _LETTER.search(words):
-        return NO_WORDS
     if language == "en":
         return NOT_ENGLISH if is_foreign(words) else USED
     return OTHER_LANGUAGE if is_in_another_language(words, language) else USED

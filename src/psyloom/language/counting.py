@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
@@ -15,7 +15,7 @@ from psyloom.privacy import PLACEHOLDER
 from psyloom.readers.lexicons.liwc import Patterns, WordDictionary
 
 _END = "\n"  # the token between texts and between lines, which no phrase has
-_APOSTROPHES = str.maketrans("’‘ʼ´‐‑", "''''--")
+_TYPOGRAPHY = str.maketrans("’‘ʼ´‐‑", "''''--", "\u200b\u200c\u200d\ufe0f\xad")  # the last are invisible
 # French, Italian and Catalan words that lose their vowel before another: l'ansia is two words.
 _ELIDED = (
     "[cdjlmnstv]|(?:jus|lors|puis|quoi|quel)?qu|(?:a|da|de|ne|su|que|be)ll|un|quest|quant|cos|com|dov|anch|senz"
@@ -70,7 +70,7 @@ def tokenise(texts: Sequence[str]) -> Tokens:
 
 
 class Matches(NamedTuple):
-    """One value for each time that an entry was found."""
+    """One value for each time that an entry of some category was found."""
 
     starts: np.ndarray  # among the tokens
     lengths: np.ndarray  # in tokens
@@ -119,7 +119,8 @@ class Matcher:
                 phrases += found
         starts = np.flatnonzero(alone >= 0)
         singles = np.column_stack([starts, np.ones_like(starts), alone[starts]])
-        starts, lengths, entries = np.vstack([singles, np.array(phrases, int).reshape(-1, 3)]).T
+        every = np.vstack([singles, np.array(phrases, int).reshape(-1, 3)])
+        starts, lengths, entries = every[np.diff(self.members.indptr)[every[:, 2]] > 0].T
         words = np.append(0, np.cumsum(tokens.is_word))
         sizes = np.clip(words[starts + lengths] - words[starts], 1, 1 if self._overlaps else None)
         return Matches(starts, lengths, entries, sizes)
@@ -147,13 +148,26 @@ class Matcher:
         return found
 
 
-def spelt(tokens: Tokens, start: int, length: int) -> str:
-    """A match as it was typed, in lower case."""
-    text = ""
-    for code in tokens.codes[start : start + length]:
-        form = tokens.forms[code]
-        is_apart = _is_word(form) and _is_word(text[-1:]) and not (_RUN.match(form) and _RUN.search(text))
-        text += " " * is_apart + form
+def spelt(tokens: Tokens, matches: Matches) -> np.ndarray:
+    """Each match as it was typed, in lower case."""
+    found = np.array(tokens.forms, dtype=object)[tokens.codes[matches.starts]]
+    for place in np.flatnonzero(matches.lengths > 1).tolist():
+        codes = tokens.codes[matches.starts[place] :][: matches.lengths[place]]
+        found[place] = _joined(tuple(tokens.forms[code] for code in codes.tolist()))
+    return found
+
+
+def same_words(match: str, entry: str) -> bool:
+    """Whether no wildcard of the entry stood for any letters."""
+    return _folded(match.replace(" ", "")) == _folded(regex.sub("[ _*]", "", _plain(entry)))
+
+
+@lru_cache(maxsize=10_000)
+def _joined(forms: tuple[str, ...]) -> str:
+    text = forms[0]
+    for before, form in pairwise(forms):
+        is_close = before.endswith("'") or (_RUN.match(before) and _RUN.match(form))
+        text += " " * (_is_word(before) and _is_word(form) and not is_close) + form
     return text
 
 
@@ -170,7 +184,7 @@ def _is_word(form: str) -> bool:
 
 
 def _plain(text: str) -> str:
-    return normalize("NFKC", text.translate(_APOSTROPHES))
+    return normalize("NFKC", text.translate(_TYPOGRAPHY))
 
 
 def _folded(form: str) -> str:

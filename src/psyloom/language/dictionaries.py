@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from psyloom.language.counting import Matcher, Matches, Tokens, tokenise
+from psyloom.language.counting import Matcher, Matches, Tokens, spelt, tokenise
 from psyloom.language.lexicons.word_lists import BUILT_IN, english_lists
 from psyloom.notes import Note
 from psyloom.parallel.batches import batches
@@ -30,7 +31,7 @@ class Scores(NamedTuple):
     rates: np.ndarray
     matched: np.ndarray  # the words that were counted
     mean_weights: np.ndarray  # of those words; NaN where there are none
-    found: list[tuple[Matcher, Matches]]  # for each part of the dictionary
+    matches: list[Matches]  # for each part of the dictionary
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,6 +56,11 @@ class Dictionary:
     def is_built_in(self) -> bool:
         return self.name == BUILT_IN
 
+    @property
+    def weighted(self) -> tuple[str, ...]:
+        """The categories whose words have weights, but for those of regression models."""
+        return tuple(category for part in self.parts if not part.intercepts for category in part.weights)
+
     def rates(self, texts: Iterable[str]) -> np.ndarray:
         """Texts by categories: the matched words, or the sum of their weights, per 100 words.
 
@@ -76,9 +82,26 @@ class Dictionary:
             rates = intercepts + sums * (1 if part.intercepts else 100) / np.maximum(n_words, 1)
             means = sums / np.where(matched > 0, matched, np.nan)
             blocks.append((np.where(n_words > 0, rates, 0.0), matched, means))
-            found.append((matcher, matches))
+            found.append(matches)
         rates, matched, means = (np.hstack(own) for own in zip(*blocks, strict=True))
         return Scores(rates, matched, means, found)
+
+    def match_table(self, tokens: Tokens, scores: Scores) -> pd.DataFrame:
+        """A row for each `match` as typed: the numbers of its `text`, `part` and `entry`, and its `size`."""
+        matches = Matches(*map(np.concatenate, zip(*scores.matches, strict=True)))
+        columns = {
+            "text": tokens.texts[matches.starts],
+            "part": np.repeat(np.arange(len(self.parts)), [len(own.starts) for own in scores.matches]),
+            "entry": matches.entries,
+            "size": matches.sizes,
+            "match": pd.Categorical.from_codes(*pd.factorize(spelt(tokens, matches))),
+        }
+        return pd.DataFrame(columns)
+
+    def categories_of(self, part: int, entry: int) -> list[str]:
+        """By the numbers that `match_table` gives."""
+        members, names = _matchers(self)[part].members, self.parts[part].categories
+        return [names[place] for place in members.indices[members.indptr[entry] : members.indptr[entry + 1]]]
 
     def without_names(self, taken: Iterable[str]) -> Self:
         """With another name for each category that is called like one of `taken`, or like another."""

@@ -101,10 +101,10 @@ class Account:
             notes.append(Note("details_hidden", f"Hidden before the analysis: {hidden}."))
         return tuple(notes)
 
-    def require(self, fewest: int, purpose: str) -> None:
+    def require(self, fewest: int, purpose: str, *, in_any_language: bool = False) -> None:
         """`purpose` completes "... needs at least so many texts", as "Finding themes" does."""
         if self.n_texts < fewest:
-            texts = counted(fewest, f"{self.language.name} text")
+            texts = counted(fewest, "text" if in_any_language else f"{self.language.name} text")
             raise DataError(
                 f"{purpose} needs at least {texts}, and the column {self.column} "
                 f"of {self.source} has {self.n_texts:,}"
