@@ -1,5 +1,6 @@
 """Cut texts of any language into words, and find a dictionary's entries in them. It needs no parser."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
@@ -25,14 +26,15 @@ _ASIAN = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 _UNSPACED = rf"{_ASIAN}\p{{Thai}}\p{{Lao}}\p{{Khmer}}\p{{Myanmar}}"
 _RUN, _ASIAN_LETTER = regex.compile(rf"[{_UNSPACED}]+"), regex.compile(f"[{_ASIAN}]")
 _CHARACTER = regex.compile(rf"[{_UNSPACED}]\p{{M}}*")
+_APART = r" \g<0> "
 _SPACED = regex.compile(rf"(?<=[{_UNSPACED}]) +(?=[{_UNSPACED}])")
 _ASIAN_WORD, _OTHER_WORD = 2.5, 5  # characters. Longer runs between spaces are clauses, on average.
 _LETTER = r"\p{L}\p{M}\p{N}"
 _HAS_LETTER = regex.compile(r"[\p{L}\p{N}]")
 
 
-def _tokens(letter: str, after_elision: str) -> Any:
-    return regex.compile(
+def _tokens(letter: str, after_elision: str, engine: Any = regex) -> Any:
+    return engine.compile(
         rf"(?:{_ELIDED})'(?={after_elision})|[{letter}]+(?:(?:['-]|(?<=\d)[.,:](?=\d))[{letter}]+)*"
         rf"|{PLACEHOLDER.pattern}|\S|\n"
     ).findall
@@ -40,6 +42,8 @@ def _tokens(letter: str, after_elision: str) -> Any:
 
 _VOWEL = "[aeiouyhàâäéèêëìíîïòóôöùúûüœæ]"
 _in_text, _in_entry = _tokens(_LETTER, _VOWEL), _tokens(_LETTER + "*", rf"{_VOWEL}|$| ")
+
+_in_ascii = _tokens("a-z0-9", _VOWEL, re)  # twice as quick
 
 
 class Tokens(NamedTuple):
@@ -50,23 +54,23 @@ class Tokens(NamedTuple):
     texts: np.ndarray  # each token's text
     is_word: np.ndarray  # for each token
     n_words: np.ndarray  # for each text
-    by_characters: np.ndarray  # for each text, whether it has no spaces between its words
+    by_characters: np.ndarray  # for each text, whether most of its words are single characters
 
 
 def tokenise(texts: Sequence[str]) -> Tokens:
     """A word may have hyphens and apostrophes inside. Where no spaces part words, each character is one."""
-    rows, by_characters = [], np.zeros(len(texts), dtype=bool)
+    rows, n_characters = [], np.zeros(len(texts), dtype=int)
     for place, text in enumerate(texts):
         if not text.isascii():
             text = _plain(text)
             if _is_unspaced(text):
-                text, by_characters[place] = _in_characters(_SPACED.sub(_END, text)), True
-        rows.append(_in_text(text.lower() + _END))
+                text, n_characters[place] = _CHARACTER.subn(_APART, _SPACED.sub(_END, text))
+        rows.append((_in_ascii if text.isascii() else _in_text)(text.lower() + _END))
     codes, forms = pd.factorize(np.fromiter(chain.from_iterable(rows), object))
     owners = np.repeat(np.arange(len(texts)), [len(row) for row in rows])
     is_word = np.array([_is_word(form) for form in forms], dtype=bool)[codes]
     n_words = np.bincount(owners[is_word], minlength=len(texts))
-    return Tokens(forms.tolist(), codes, owners, is_word, n_words, by_characters)
+    return Tokens(forms.tolist(), codes, owners, is_word, n_words, 2 * n_characters > n_words)
 
 
 class Matches(NamedTuple):
@@ -174,7 +178,7 @@ def _joined(forms: tuple[str, ...]) -> str:
 def _spellings(entry: str) -> Iterator[list[str]]:
     """An entry in a script without spaces is sought both as a word and as a row of characters."""
     plain = regex.sub(r"(?<=\p{L})_(?=\p{L})", " ", _plain(entry).lower())  # some lexicons write ice_cream
-    for text in (plain, _in_characters(plain.replace("*", ""))) if _RUN.search(plain) else (plain,):
+    for text in (plain, _CHARACTER.sub(_APART, plain.replace("*", ""))) if _RUN.search(plain) else (plain,):
         if parts := [_folded(part) for part in _in_entry(text)]:
             yield parts
 
@@ -197,7 +201,3 @@ def _is_unspaced(text: str) -> bool:
         return False
     longest = _ASIAN_WORD if _ASIAN_LETTER.search(text) else _OTHER_WORD
     return not _SPACED.search(text) or len(_CHARACTER.findall(text)) > longest * len(runs)
-
-
-def _in_characters(text: str) -> str:
-    return str(_CHARACTER.sub(r" \g<0> ", text))

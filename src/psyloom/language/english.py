@@ -53,11 +53,17 @@ def is_foreign(text: str) -> bool:
     """Another script is foreign. In this one, few words must be English, and the identifier must agree."""
     sample = text[:_SAMPLE].lower()
     words = _WORD.findall(sample)
-    if 2 * sum(len(word) for word in words if max(word) > _LATIN_ENDS) > sum(map(len, words)):
+    others = () if sample.isascii() else [word for word in words if max(word) > _LATIN_ENDS]
+    if others and 2 * sum(map(len, others)) > sum(map(len, words)):
         return True
-    # WordNet knows most pairs of letters as an abbreviation, and other languages' articles with them.
-    english = sum(word in FUNCTION_WORDS or (len(word) > 2 and is_english_word(word)) for word in words)
+    english = sum(map(_tells_of_english, words))
     if english >= _MOSTLY_ENGLISH * len(words) or len(words) < _FEWEST_WORDS:
         return False
     scores = dict(kept_identifier().rank(sample))
     return bool(max(scores.values()) - scores["en"] > _LOG_ODDS_AGAINST * (english / len(words)) ** 2)
+
+
+@lru_cache(maxsize=200_000)
+def _tells_of_english(word: str) -> bool:
+    """WordNet knows most pairs of letters as an abbreviation, and other languages' articles with them."""
+    return word in FUNCTION_WORDS or (len(word) > 2 and is_english_word(word))

@@ -18,6 +18,7 @@ _MONTH = (
     "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
     "|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
+_DIGIT = re.compile(r"\d")
 _DAY, _YEAR = r"\d\d?(?:st|nd|rd|th)?", r"(?:,? '?\d\d(?:\d\d)?)"
 _NUMERIC_DATE = r"\d{4}[/.–-]\d\d?[/.–-]\d\d?|\d\d?[/.–-]\d\d?[/.–-]\d\d(?:\d\d)?"
 _WORDED_DAY = rf"(?:{_DAY}(?: of)?[ -]?{_MONTH}\.?|{_MONTH}\.? (?:the )?{_DAY})"
@@ -30,10 +31,16 @@ class _Rule(NamedTuple):
     cue: Callable[[str], object]  # a quick test of the text in lower case
     pattern: re.Pattern[str]  # what its group `before` matches stays
     placeholder: str
+    needs_a_digit: bool  # most texts have none, and are spared these cues
 
 
 def _rule(cue: str, pattern: str, placeholder: str) -> _Rule:
-    return _Rule(re.compile(cue).search, re.compile(pattern, re.IGNORECASE), placeholder)
+    return _Rule(
+        re.compile(cue).search,
+        re.compile(pattern, re.IGNORECASE),
+        placeholder,
+        r"\d" in cue and "|" not in cue,
+    )
 
 
 _SPELT_OUT = r"dot\W|at[\])]|" + _MAIL_HOSTS
@@ -184,9 +191,12 @@ def hide_contacts(
     text: str, kept: Collection[str] = (), *, is_label: bool = False, language: str = "en"
 ) -> str:
     """Put a placeholder in the place of each, unless it is one of `kept`, which are in lower case."""
-    lower = text.lower()
-    for cue, pattern, placeholder in _CERTAIN if is_label else (*_OWN.get(language, ()), *_CERTAIN, *_LIKELY):
-        if cue(lower):
+    lower, has_a_digit, asked, is_cued = text.lower(), _DIGIT.search(text), None, False
+    rules = _CERTAIN if is_label else (*_OWN.get(language, ()), *_CERTAIN, *_LIKELY)
+    for cue, pattern, placeholder, needs_a_digit in rules:
+        if cue != asked:  # neighbours often share one
+            asked, is_cued = cue, bool((has_a_digit or not needs_a_digit) and cue(lower))
+        if is_cued:
 
             def replace(match: re.Match[str], placeholder: str = placeholder) -> str:
                 before = match.groupdict().get("before") or ""

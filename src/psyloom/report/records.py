@@ -21,6 +21,7 @@ Table: TypeAlias = pd.DataFrame | Iterable[pd.DataFrame]  # it may come in parts
 
 RESULTS, RESULTS_FORMAT = "results.json", 2
 
+_DIGITS = "%.10g"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _NUMBER = re.compile(r"[-+](?:\d+(?:[.,]\d+)?|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 
@@ -113,7 +114,16 @@ def _as_csv_parts(table: Table) -> Iterator[tuple[pd.DataFrame, str]]:
         for position, dtype in enumerate(part.dtypes):
             if not pd.api.types.is_numeric_dtype(dtype):
                 safe.isetitem(position, part.iloc[:, position].astype(object).map(_as_text))
-        yield part, safe.to_csv(index=False, header=not number, float_format="%.10g", lineterminator="\n")
+            elif dtype == np.float64:
+                safe.isetitem(position, pd.Series(_as_digits(part.iloc[:, position]), part.index, object))
+        yield part, safe.to_csv(index=False, header=not number, float_format=_DIGITS, lineterminator="\n")
+
+
+def _as_digits(numbers: pd.Series) -> np.ndarray:
+    """Each distinct number is written once, which is far quicker where they repeat, as rates do."""
+    codes, distinct = pd.factorize(numbers.to_numpy().view(np.int64))  # by their bits, so -0 stays apart
+    written = ["" if math.isnan(value) else _DIGITS % value for value in distinct.view(float).tolist()]
+    return np.array(written, dtype=object)[codes]
 
 
 def _as_text(cell: Any) -> Any:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -27,6 +28,7 @@ from psyloom.readers.study.design import Design
 from psyloom.runs import analysis
 
 _BATCH = 1_000_000  # characters
+_TEXTS_READ = 20_000  # to tell their language
 
 
 @analysis(Options, report)
@@ -109,7 +111,7 @@ def _with_free_names(dictionary: Dictionary | None) -> Dictionary:
 
 def _language(name: str | None, texts: Iterable[str]) -> Language:
     """Counting needs no pipeline, so a language for which spaCy has none will do."""
-    code = name.strip().lower() if name else language_code_of(texts)
+    code = name.strip().lower() if name else language_code_of(islice(texts, _TEXTS_READ))
     if code not in languages() and re.fullmatch("[a-z]{2,3}", code):
         return Language(code, f"the language {code!r}", pipeline="")
     return get_language(code)
