@@ -1,8 +1,9 @@
 """Cut texts of any language into words, and find a dictionary's entries in them. It needs no parser."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
@@ -15,7 +16,7 @@ from psyloom.privacy import PLACEHOLDER
 from psyloom.readers.lexicons.liwc import Patterns, WordDictionary
 
 _END = "\n"  # the token between texts and between lines, which no phrase has
-_APOSTROPHES = str.maketrans("’‘ʼ´‐‑", "''''--")
+_TYPOGRAPHY = str.maketrans("’‘ʼ´‐‑", "''''--", "\u200b\u200c\u200d\ufe0f\xad")  # the last are invisible
 # French, Italian and Catalan words that lose their vowel before another: l'ansia is two words.
 _ELIDED = (
     "[cdjlmnstv]|(?:jus|lors|puis|quoi|quel)?qu|(?:a|da|de|ne|su|que|be)ll|un|quest|quant|cos|com|dov|anch|senz"
@@ -25,14 +26,15 @@ _ASIAN = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 _UNSPACED = rf"{_ASIAN}\p{{Thai}}\p{{Lao}}\p{{Khmer}}\p{{Myanmar}}"
 _RUN, _ASIAN_LETTER = regex.compile(rf"[{_UNSPACED}]+"), regex.compile(f"[{_ASIAN}]")
 _CHARACTER = regex.compile(rf"[{_UNSPACED}]\p{{M}}*")
+_APART = r" \g<0> "
 _SPACED = regex.compile(rf"(?<=[{_UNSPACED}]) +(?=[{_UNSPACED}])")
 _ASIAN_WORD, _OTHER_WORD = 2.5, 5  # characters. Longer runs between spaces are clauses, on average.
 _LETTER = r"\p{L}\p{M}\p{N}"
 _HAS_LETTER = regex.compile(r"[\p{L}\p{N}]")
 
 
-def _tokens(letter: str, after_elision: str) -> Any:
-    return regex.compile(
+def _tokens(letter: str, after_elision: str, engine: Any = regex) -> Any:
+    return engine.compile(
         rf"(?:{_ELIDED})'(?={after_elision})|[{letter}]+(?:(?:['-]|(?<=\d)[.,:](?=\d))[{letter}]+)*"
         rf"|{PLACEHOLDER.pattern}|\S|\n"
     ).findall
@@ -40,6 +42,8 @@ def _tokens(letter: str, after_elision: str) -> Any:
 
 _VOWEL = "[aeiouyhàâäéèêëìíîïòóôöùúûüœæ]"
 _in_text, _in_entry = _tokens(_LETTER, _VOWEL), _tokens(_LETTER + "*", rf"{_VOWEL}|$| ")
+
+_in_ascii = _tokens("a-z0-9", _VOWEL, re)  # twice as quick
 
 
 class Tokens(NamedTuple):
@@ -50,27 +54,27 @@ class Tokens(NamedTuple):
     texts: np.ndarray  # each token's text
     is_word: np.ndarray  # for each token
     n_words: np.ndarray  # for each text
-    by_characters: np.ndarray  # for each text, whether it has no spaces between its words
+    by_characters: np.ndarray  # for each text, whether most of its words are single characters
 
 
 def tokenise(texts: Sequence[str]) -> Tokens:
     """A word may have hyphens and apostrophes inside. Where no spaces part words, each character is one."""
-    rows, by_characters = [], np.zeros(len(texts), dtype=bool)
+    rows, n_characters = [], np.zeros(len(texts), dtype=int)
     for place, text in enumerate(texts):
         if not text.isascii():
             text = _plain(text)
             if _is_unspaced(text):
-                text, by_characters[place] = _in_characters(_SPACED.sub(_END, text)), True
-        rows.append(_in_text(text.lower() + _END))
+                text, n_characters[place] = _CHARACTER.subn(_APART, _SPACED.sub(_END, text))
+        rows.append((_in_ascii if text.isascii() else _in_text)(text.lower() + _END))
     codes, forms = pd.factorize(np.fromiter(chain.from_iterable(rows), object))
     owners = np.repeat(np.arange(len(texts)), [len(row) for row in rows])
     is_word = np.array([_is_word(form) for form in forms], dtype=bool)[codes]
     n_words = np.bincount(owners[is_word], minlength=len(texts))
-    return Tokens(forms.tolist(), codes, owners, is_word, n_words, by_characters)
+    return Tokens(forms.tolist(), codes, owners, is_word, n_words, 2 * n_characters > n_words)
 
 
 class Matches(NamedTuple):
-    """One value for each time that an entry was found."""
+    """One value for each time that an entry of some category was found."""
 
     starts: np.ndarray  # among the tokens
     lengths: np.ndarray  # in tokens
@@ -119,7 +123,8 @@ class Matcher:
                 phrases += found
         starts = np.flatnonzero(alone >= 0)
         singles = np.column_stack([starts, np.ones_like(starts), alone[starts]])
-        starts, lengths, entries = np.vstack([singles, np.array(phrases, int).reshape(-1, 3)]).T
+        every = np.vstack([singles, np.array(phrases, int).reshape(-1, 3)])
+        starts, lengths, entries = every[np.diff(self.members.indptr)[every[:, 2]] > 0].T
         words = np.append(0, np.cumsum(tokens.is_word))
         sizes = np.clip(words[starts + lengths] - words[starts], 1, 1 if self._overlaps else None)
         return Matches(starts, lengths, entries, sizes)
@@ -147,20 +152,33 @@ class Matcher:
         return found
 
 
-def spelt(tokens: Tokens, start: int, length: int) -> str:
-    """A match as it was typed, in lower case."""
-    text = ""
-    for code in tokens.codes[start : start + length]:
-        form = tokens.forms[code]
-        is_apart = _is_word(form) and _is_word(text[-1:]) and not (_RUN.match(form) and _RUN.search(text))
-        text += " " * is_apart + form
+def spelt(tokens: Tokens, matches: Matches) -> np.ndarray:
+    """Each match as it was typed, in lower case."""
+    found = np.array(tokens.forms, dtype=object)[tokens.codes[matches.starts]]
+    for place in np.flatnonzero(matches.lengths > 1).tolist():
+        codes = tokens.codes[matches.starts[place] :][: matches.lengths[place]]
+        found[place] = _joined(tuple(tokens.forms[code] for code in codes.tolist()))
+    return found
+
+
+def same_words(match: str, entry: str) -> bool:
+    """Whether no wildcard of the entry stood for any letters."""
+    return _folded(match.replace(" ", "")) == _folded(regex.sub("[ _*]", "", _plain(entry)))
+
+
+@lru_cache(maxsize=10_000)
+def _joined(forms: tuple[str, ...]) -> str:
+    text = forms[0]
+    for before, form in pairwise(forms):
+        is_close = before.endswith("'") or (_RUN.match(before) and _RUN.match(form))
+        text += " " * (_is_word(before) and _is_word(form) and not is_close) + form
     return text
 
 
 def _spellings(entry: str) -> Iterator[list[str]]:
     """An entry in a script without spaces is sought both as a word and as a row of characters."""
     plain = regex.sub(r"(?<=\p{L})_(?=\p{L})", " ", _plain(entry).lower())  # some lexicons write ice_cream
-    for text in (plain, _in_characters(plain.replace("*", ""))) if _RUN.search(plain) else (plain,):
+    for text in (plain, _CHARACTER.sub(_APART, plain.replace("*", ""))) if _RUN.search(plain) else (plain,):
         if parts := [_folded(part) for part in _in_entry(text)]:
             yield parts
 
@@ -170,7 +188,7 @@ def _is_word(form: str) -> bool:
 
 
 def _plain(text: str) -> str:
-    return normalize("NFKC", text.translate(_APOSTROPHES))
+    return normalize("NFKC", text.translate(_TYPOGRAPHY))
 
 
 def _folded(form: str) -> str:
@@ -183,7 +201,3 @@ def _is_unspaced(text: str) -> bool:
         return False
     longest = _ASIAN_WORD if _ASIAN_LETTER.search(text) else _OTHER_WORD
     return not _SPACED.search(text) or len(_CHARACTER.findall(text)) > longest * len(runs)
-
-
-def _in_characters(text: str) -> str:
-    return str(_CHARACTER.sub(r" \g<0> ", text))
