@@ -1,18 +1,19 @@
 """What a division of posts must show before its clusters are called themes. k-means divides anything."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.metrics import adjusted_rand_score
-from sklearn.metrics.cluster import contingency_matrix
 from sklearn.preprocessing import normalize
 
 from psyloom.arrays import Vectors
 from psyloom.corpus.posts.writers import FEWEST_FOR_AN_INTERVAL
 from psyloom.corpus.themes.clusters.indices import Labels
 from psyloom.corpus.themes.clusters.partitions import FEWEST_IN_A_THEME, Points, partitions
+from psyloom.corpus.themes.clusters.stability import overlaps
 from psyloom.stats.significance import is_close_call
 
 RECURRING = 0.7  # the agreement between halves of the people, and each cluster's overlap with theirs
@@ -43,10 +44,10 @@ class Recurrence(NamedTuple):
         return is_close_call(self.draws - RECURRING)
 
 
-def numbered_people(people: Sequence[int]) -> Labels:
+def numbered_people(people: ArrayLike) -> Labels:
     """From 0. A few writers cannot be halved, so their posts stand alone, and describe no one else."""
     distinct, numbers = np.unique(people, return_inverse=True)
-    return numbers if len(distinct) >= FEWEST_FOR_AN_INTERVAL else np.arange(len(people))
+    return numbers if len(distinct) >= FEWEST_FOR_AN_INTERVAL else np.arange(len(numbers))
 
 
 def halving(
@@ -58,19 +59,14 @@ def halving(
     rows = {}
     for k, labels in divisions.items():
         found = [half[k].predict(points) for half in halves]
-        overlaps = np.mean([_best_overlaps(labels, one) for one in found], axis=0)
-        rows[k] = np.array([adjusted_rand_score(*found), *overlaps])
+        best = np.mean([overlaps(labels, one)[np.unique(labels)].max(axis=1) for one in found], axis=0)
+        rows[k] = np.array([adjusted_rand_score(*found), *best])
     return rows
 
 
-def _best_overlaps(labels: Labels, other: Labels) -> Vectors:
-    shared = contingency_matrix(labels, other)
-    return (shared / (shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared)).max(axis=1)
-
-
-def too_small(labels: Labels, people: Labels) -> list[int]:
+def too_small(labels: Labels, people: Labels, n_people: int | None = None) -> list[int]:
     """The clusters that have too few posts or people. In a study of under ten people, half of them do."""
-    needed = min(FEWEST_IN_A_THEME, (people.max() + 2) // 2)
+    needed = min(FEWEST_IN_A_THEME, ((n_people or people.max() + 1) + 1) // 2)
     members = {int(label): people[labels == label] for label in np.unique(labels)}
     return [label for label, own in members.items() if len(own) < FEWEST_IN_A_THEME or len(set(own)) < needed]
 

@@ -24,6 +24,7 @@ from psyloom.corpus.themes.clusters.evidence import (
     too_small,
 )
 from psyloom.corpus.themes.clusters.figures import draw_map
+from psyloom.corpus.themes.clusters.hierarchy import Hierarchy, closeness
 from psyloom.corpus.themes.clusters.indices import REPRODUCIBLE, Labels, cluster_indices, vote
 from psyloom.corpus.themes.clusters.partitions import FEWEST_IN_A_THEME, Points, partitions
 from psyloom.corpus.themes.clusters.subjects import LEVEL
@@ -54,6 +55,8 @@ class Centroids(NamedTuple):
         A row for each cluster, cluster 1 first.
     encoder
         The name and revision of the vectors' encoder, where it is known.
+    hierarchy
+        Where the clusters are groups of fine themes, those. `assign_posts` then goes by a post's sentences.
 
     Examples
     --------
@@ -67,11 +70,11 @@ class Centroids(NamedTuple):
     mean: Vectors
     centres: Vectors
     encoder: EncoderId | None = None
+    hierarchy: Hierarchy | None = None
 
     def assign(self, vectors: Vectors) -> Labels:
         """The nearest cluster, from 1. Each row's answer is the same whatever rows come with it."""
-        points = normalize(vectors - self.mean)
-        return np.argmin([((points - centre) ** 2).sum(axis=1) for centre in self.centres], axis=0) + 1
+        return closeness(vectors, self.mean, self.centres).argmax(axis=1) + 1
 
 
 @dataclass(frozen=True)
