@@ -6,6 +6,7 @@ from typing import Any
 from psyloom.corpus._classify import options as classify
 from psyloom.corpus._count import options as count
 from psyloom.corpus._predict import options as predict
+from psyloom.corpus._relate import options as relate
 from psyloom.corpus.network import options as network
 from psyloom.corpus.themes import options as themes
 from psyloom.distress._score import options as score
@@ -27,6 +28,7 @@ ANALYSES: dict[str, type[BaseOptions]] = {
         fluency,
         score,
         train,
+        relate,
         themes,
         network,
         count,

@@ -33,7 +33,7 @@ class Form:
             related = (
                 form
                 for form in others
-                if form.fields[name].made_by == self.about.command or form.about.family == self.about.family
+                if self.about.command in form.fields[name].made_by or form.about.family == self.about.family
             )
             control = next((form.fields[name] for form in related), None)
         if control is None:
@@ -113,10 +113,10 @@ def _fields(options: type[BaseOptions]) -> dict[str, Option]:
         fields["columns"] = Option("Items", kind=kinds.ITEMS, name="columns")
     for one in others:
         is_path = one.kind.is_input and one.kind.control == "choice" and not one.choices
-        if one.kind == kinds.TEXT_COLUMN:  # the page suggests one, and shows it
+        if one.kind.source == "texts":  # the page suggests one, and shows it
             one = replace(one, is_required=True, empty="")
         elif one.made_by:
-            title = ANALYSES[one.made_by].about.title
+            title = "” or “".join(ANALYSES[command].about.title for command in one.made_by)
             one = replace(one, help=f"The zip from “{title}”, or both files in its folder “model”.")
         elif one.kind.control == "lines":
             one = replace(one, help=f"{one.help} One on each line.")

@@ -17,7 +17,6 @@ from psyloom.app.summaries import summarise
 from psyloom.doors import through
 from psyloom.errors import PsyloomError
 from psyloom.language.rules import offered_languages
-from psyloom.options import kinds
 from psyloom.readers import Records, read_records
 from psyloom.readers.lists.opening import open_list_table
 from psyloom.readers.tables.files import sheet_names
@@ -131,6 +130,5 @@ def _with_suggestions(order: Order, columns: list[Column]) -> Order:
     ):
         return order  # more likely lines of prose than a table
     unset = order.form.fields.keys() - order.choices.values.keys()
-    return _with_values(
-        order, {name: best.key for name in unset if order.form.fields[name].kind == kinds.TEXT_COLUMN}
-    )
+    texts = {name: kind for name in unset if (kind := order.form.fields[name].kind).source == "texts"}
+    return _with_values(order, {name: [best.key] if texts[name].is_many else best.key for name in texts})

@@ -159,7 +159,7 @@ def _add_runs(app: FastAPI, pages: Pages, workspace: Workspace) -> None:
         uses = [
             other.about
             for other in forms().values()
-            if "model" in other.fields and other.fields["model"].made_by == run.order.form.about.command
+            if "model" in other.fields and run.order.form.about.command in other.fields["model"].made_by
         ]
         return pages.page("result.html", run=run, uses_of_model=uses)
 

@@ -4,6 +4,7 @@ import secrets
 import shutil
 import threading
 import time
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
@@ -74,10 +75,8 @@ class Workspace:
         self.uploads[key := _new_id()] = upload
         return key
 
-    def models(self, made_by: str) -> dict[str, Upload]:
-        return {
-            key: upload for key, upload in list(self.uploads.items()) if made_by and upload.made_by == made_by
-        }
+    def models(self, made_by: Collection[str]) -> dict[str, Upload]:
+        return {key: upload for key, upload in list(self.uploads.items()) if upload.made_by in made_by}
 
     def files(self, draft: Draft) -> dict[str, list[Upload]]:
         return {

@@ -76,7 +76,7 @@ def usage(option: Option) -> str:
 def explanation(option: Option) -> str:
     text = option.description
     if option.made_by:
-        text += f" The folder that `psyloom {option.made_by}` wrote."
+        text += f" The folder that {' or '.join(f'`psyloom {name}`' for name in option.made_by)} wrote."
     return text + (" It may be repeated." if option.kind.is_many and option.kind != kinds.WORDS else "")
 
 

@@ -6,7 +6,9 @@ from ._classify.result import Classification
 from ._count.analysis import count
 from ._count.result import Counts
 from ._predict.analysis import predict
-from ._predict.result import Prediction
+from ._predict.result import Prediction, ScorePrediction
+from ._relate.analysis import relate
+from ._relate.result import Relation, TextModel
 from .classification.estimator import TextClassifier
 from .network.analysis import word_network
 from .network.result import CorpusNetwork
@@ -21,13 +23,17 @@ __all__ = [
     "Counts",
     "Posts",
     "Prediction",
+    "Relation",
+    "ScorePrediction",
     "TextClassifier",
+    "TextModel",
     "Themes",
     "classify",
     "count",
     "find_themes",
     "predict",
     "read_posts",
+    "relate",
     "run_demo",
     "simulate_posts",
     "word_network",

@@ -36,6 +36,7 @@ class Response(NamedTuple):
     lists: tuple[tuple[str, ...], ...] = ()
     texts: tuple[str, ...] = ()
     private: frozenset[str] = frozenset()  # the words that it uses as a name or in a contact detail
+    by_column: tuple[str, ...] = ()  # the texts, with "" for a column that has none
 
     def is_private(self, entry: str) -> bool:
         return bool(self.private) and not self.private.isdisjoint(pieces_of(entry))
@@ -108,10 +109,11 @@ class Layout:
             lists.append(tuple(without_gaps(self._entries(cells, places), self.gaps)))
             for cell in cells:
                 private |= self._private(cell, is_list=self.holds_lists[places[0]])
-        texts = tuple(text for (text,) in answers[len(self.prompts) :] if text and not is_refusal(text))
+        by_column = tuple("" if is_refusal(text) else text for (text,) in answers[len(self.prompts) :])
+        texts = tuple(filter(None, by_column))
         for text in texts:
             private |= self._private(text, is_list=False)
-        return Response(tuple(filter(None, lists)), texts, frozenset(private))
+        return Response(tuple(filter(None, lists)), texts, frozenset(private), by_column)
 
     def _private(self, cell: str, *, is_list: bool) -> set[str]:
         """Where only spaces part a list, "hope love" is no one's name."""

@@ -42,14 +42,9 @@ class Counts(NamedTuple):
         chooser = csr_array((np.ones(len(known)), (known, places[known])), shape=(len(places), len(terms)))
         return (self.matrix @ chooser).sorted_indices()
 
-    def users(self, people: Any) -> Any:
-        """How many people used each term. `people` numbers the writer of each text from 0."""
-        whose = csr_array((np.ones(len(people)), (people, np.arange(len(people)))))
-        return np.bincount((whose @ self.matrix).indices, minlength=len(self.terms))
-
     def commonest(self, people: Any, fewest: int, most: int, shown: Shown) -> "Counts":
         """Those that `fewest` people used and that may be shown, in alphabetical order."""
-        users = pd.Series(self.users(people), self.terms)
+        users = pd.Series(users_of(self.matrix, people), self.terms)
         users = users[users >= fewest].sort_index()
         users = users[np.array([term in shown for term in users.index], dtype=bool)]
         terms = users.sort_values(ascending=False, kind="stable").index[:most].sort_values()
@@ -95,6 +90,19 @@ def count_terms(texts: Iterable[Terms]) -> tuple[Counts, Counts]:
         matrix.sum_duplicates()
         counts.append(Counts(pd.Index(list(numbers), dtype=object), matrix))
     return counts[0], counts[1]
+
+
+def joined(columns: Sequence[Counts]) -> Counts:
+    """Of several texts in each row, as if they were one."""
+    terms = columns[0].terms.append([own.terms for own in columns[1:]]).unique()
+    return Counts(terms, sum((own.of(terms) for own in columns[1:]), columns[0].of(terms)))
+
+
+def users_of(matrix: csr_array, people: Any) -> Any:
+    """For each column, how many people have a text in which it is not 0. `people` are the writers."""
+    whose, count = pd.factorize(people)[0], len(people)
+    summing = csr_array((np.ones(count), (whose, np.arange(count))), shape=(count, count))
+    return np.bincount((summing @ abs(matrix)).indices, minlength=matrix.shape[1])
 
 
 def _numbering() -> defaultdict[str, int]:
@@ -164,7 +172,9 @@ def _is_meant(run: Sequence[str], cue: int, language: str) -> bool:
 def _grammar(code: str) -> _Grammar:
     rules = get_language(code)
     lists = tomllib.loads(files("psyloom.language").joinpath("data/grammar_words.toml").read_text("utf-8"))
-    plain, light, ends = (set(lists.get(code, {}).get(name, "").split()) for name in ("grammar", "light", "ends"))
+    plain, light, ends = (
+        set(lists.get(code, {}).get(name, "").split()) for name in ("grammar", "light", "ends")
+    )
     joining = rules.or_words | rules.nor_words
     word = rf"{_LETTERS}+(?:'|(?!\w))" if code in _ELIDING else rf"{_LETTERS}+(?:'{_LETTERS}+)?(?!\w)"
     return _Grammar(

@@ -120,7 +120,9 @@ def read_any_model(path: str | PathLike[str], builds: Mapping[str, Callable[[Sav
         about = description["about"] if description["format"] > 1 else _from_format_1(description)
         encoder = about.pop("encoder")
         with np.load(arrays_file, allow_pickle=False) as arrays:
-            return builds[description["kind"]](SavedModel(about, dict(arrays), encoder and EncoderId(**encoder)))
+            return builds[description["kind"]](
+                SavedModel(about, dict(arrays), encoder and EncoderId(**encoder))
+            )
     except PsyloomError:
         raise
     except (OSError, ValueError, LookupError, TypeError, zipfile.BadZipFile) as reason:

@@ -32,7 +32,7 @@ class Option:
     labels: tuple[str, ...] = ()  # for the values of a `Literal`, in their order
     choices: Mapping[str, str] = field(default_factory=dict)  # what the page offers, with labels
     flag: str = ""  # if it is not the name with dashes; for a switch that is on, what turns it off
-    made_by: str = ""  # the command that saves the model that it takes
+    made_by: tuple[str, ...] = ()  # the commands that save a model that it takes
     is_advanced: bool = False  # the page folds it away
     is_recorded: bool = True  # in results.json, which leaves out what cannot change a result
 

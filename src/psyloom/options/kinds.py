@@ -110,6 +110,7 @@ ID_COLUMN = replace(COLUMN, source="ids")
 GROUP_COLUMN = replace(COLUMN, source="groups")
 CLASS = Kind("CLASS", "choice", source="classes")
 COLUMNS = Kind("COL", "ticks", _alone, is_many=True, source="columns")
+TEXT_COLUMNS = replace(COLUMNS, source="texts")
 CONDITIONS = replace(COLUMNS, metavar="COL=VALUE", source="conditions")
 ITEMS = Kind("LIST", "items", write=_with_commas)
 

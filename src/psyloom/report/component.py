@@ -38,6 +38,11 @@ class Component:
     attach: Callable[[Path], None] | None = None  # writes files of its own into the output folder
 
 
+def no_chapters(tables: Tables, cite: Citations) -> Iterable[Chapter]:
+    """For tables that the analysis's own report describes."""
+    return ()
+
+
 def merged(parts: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
     return {name: value for part in parts for name, value in part.items()}
 

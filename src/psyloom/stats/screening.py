@@ -125,7 +125,9 @@ def _lines(r: Vectors, se: Vectors, p: Vectors, varies: Any) -> Vectors:
     """`se` is that of Fisher's z. It is widened so that the interval says no more than p does."""
     z, deviate = np.arctanh(r.clip(-1 + 1e-12, 1 - 1e-12)), -special.ndtri(p / 2)
     se = np.maximum(se, np.abs(z) / np.maximum(deviate, 1))
-    return np.where(varies[:, None], np.column_stack([r, np.tanh(z - Z * se), np.tanh(z + Z * se), p]), np.nan)
+    return np.where(
+        varies[:, None], np.column_stack([r, np.tanh(z - Z * se), np.tanh(z + Z * se), p]), np.nan
+    )
 
 
 class _Noise:

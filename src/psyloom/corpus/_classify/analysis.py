@@ -10,7 +10,13 @@ from psyloom.corpus._classify.options import Options
 from psyloom.corpus._classify.phrases import distinctive_phrases
 from psyloom.corpus._classify.report import report
 from psyloom.corpus._classify.result import Classification
-from psyloom.corpus._classify.training_set import FOLDS, TrainingSet, choose_positive, training_set
+from psyloom.corpus._classify.training_set import (
+    FOLDS,
+    TrainingSet,
+    choose_positive,
+    refuse_a_rating,
+    training_set,
+)
 from psyloom.corpus.classification.algorithms import BASELINE, METHODS
 from psyloom.corpus.classification.chance import CROSS_VALIDATED, LEVEL, chance_p
 from psyloom.corpus.classification.estimator import TextClassifier
@@ -49,7 +55,10 @@ def classify(options: Options) -> Classification:
     posts = read_corpus(
         options.data, options.text, options.sheet, design, privacy, options.progress, options.label
     )
-    known, study = training_set(posts, labels_of(posts.study, design)), posts.study
+    labels = labels_of(posts.study, design)
+    if not options.as_classes:
+        refuse_a_rating(labels[posts.used])
+    known, study = training_set(posts, labels), posts.study
     rows, classes, actual = known.rows, known.classes, known.actual
     named = None if options.positive is None else str(options.positive)
     stand_in = named and known.hidden.get(token_of(named.strip()))

@@ -60,6 +60,10 @@ class Options(shared.StudyOptions, shared.EncoderOptions, shared.ShowingOptions)
             is_advanced=True,
         ),
     ] = None
+    as_classes: Annotated[
+        bool,
+        Option("The numbers are classes in no order", "Five or more may otherwise be a rating."),
+    ] = False
     compare: Annotated[bool, Option("Test the other methods too", is_advanced=True)] = True
 
     def __post_init__(self) -> None:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import pandas as pd
 
 from psyloom.corpus.classification.measures import Codes
-from psyloom.learning.folds import independent_units
 from psyloom.corpus.posts.reading import Posts
 from psyloom.doors import option
 from psyloom.errors import DataError, SettingError
+from psyloom.learning.folds import independent_units
 from psyloom.notes import Note
 from psyloom.privacy import label_notes, token_of
 from psyloom.prose import counted, listed, shortened
@@ -24,6 +24,7 @@ NO_LABEL, RARE_CLASS = "no label", "rare class"
 
 _FEWEST_TEXTS = 20
 _MOST_CLASSES = 50
+_STEPS_OF_A_RATING = 5
 _MOST_IN_RARE_CLASSES = 0.1
 _ABSENT = re.compile(
     r"false|n|neg(ative)?|controls?|none|normal|neutral|healthy|calm|other|absent|low|ham|non.*|(no|not)([\W_].*)?"
@@ -91,6 +92,18 @@ def training_set(posts: Posts, labels: pd.Series) -> TrainingSet:
     return TrainingSet(table, column, rows, classes, actual, units, copies, tokens, notes)
 
 
+def refuse_a_rating(labels: pd.Series) -> None:
+    """As classes, a 7 that is called 8 would be as wrong as one that is called 1."""
+    numbers = to_numbers(labels.dropna())
+    if numbers.nunique() >= _STEPS_OF_A_RATING and numbers.notna().mean() > 1 - _MOST_IN_RARE_CLASSES:
+        raise SettingError(
+            f"Is {labels.name} a rating? It holds {numbers.nunique():,} different numbers, from "
+            f"{numbers.min():g} to {numbers.max():g}. If it is, use `psyloom corpus relate` with "
+            f"{option('outcome', str(labels.name))}, which keeps their order. If they stand for classes in "
+            f"no order, add {option('as_classes', True)}."
+        )
+
+
 def _check_spread(units: pd.Series, posts: Posts) -> None:
     """`units` counts those of each class."""
     if units.min() < FOLDS:
@@ -139,8 +152,8 @@ def _rare_classes(labels: pd.Series, repeats: pd.Series) -> list[str]:
         )
     if len(sizes) - len(rare) > _MOST_CLASSES or len(rare) > _MOST_CLASSES:
         raise DataError(
-            f"{column} has {len(sizes):,} different values, and the limit is {_MOST_CLASSES} classes. If it "
-            f"holds scores, cut them into classes. Otherwise name another column with {option('label')}."
+            f"{column} has {len(sizes):,} different values, and the limit is {_MOST_CLASSES} classes. Merge "
+            f"some, or name another column with {option('label')}."
         )
     if len(sizes) - len(rare) < 2 or labels.isin(rare).mean() > _MOST_IN_RARE_CLASSES:
         raise DataError(

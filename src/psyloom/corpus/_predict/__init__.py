@@ -1,1 +1,1 @@
-"""Apply a saved classifier to new texts."""
+"""Apply a saved model to new texts."""

@@ -1,25 +1,30 @@
-"""Apply a saved classifier to new texts."""
+"""Apply a saved model to new texts."""
 
 from functools import partial
+from os import PathLike
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from psyloom.corpus._predict.options import Options
 from psyloom.corpus._predict.report import report
-from psyloom.corpus._predict.result import Prediction
+from psyloom.corpus._predict.result import Prediction, ScorePrediction
+from psyloom.corpus._predict.scores import predict_scores
 from psyloom.corpus.classification.algorithms import method_name
 from psyloom.corpus.classification.chance import chance_p
-from psyloom.corpus.classification.estimator import TextClassifier
+from psyloom.corpus.classification.estimator import CLASSIFY, TextClassifier
 from psyloom.corpus.classification.features import extract_features
 from psyloom.corpus.classification.measures import confusion_table, measure_methods
-from psyloom.learning.folds import independent_units
 from psyloom.corpus.posts.reading import labels_of
 from psyloom.corpus.posts.streaming import FOUND, PostStream, found_table
 from psyloom.corpus.posts.writers import compare_texts, has_comparison
 from psyloom.doors import option
 from psyloom.errors import DataError
 from psyloom.language.cleaning import USED, clean
+from psyloom.learning.folds import independent_units
+from psyloom.learning.model_files import read_any_model
+from psyloom.learning.text.model import RELATE, TextModel
 from psyloom.notes import Note
 from psyloom.parallel.batches import PARSER_BATCH
 from psyloom.parallel.parts import ROWS, Parts, Tables, discarding_on_refusal
@@ -37,11 +42,11 @@ _COPIES = "copies"  # the table with a hash of each text, for the intervals of a
 
 
 @analysis(Options, report)
-def predict(options: Options) -> Prediction:
-    """Give each text a class. `model` is a fitted classifier, or the folder that `classify` saved.
+def predict(options: Options) -> Prediction | ScorePrediction:
+    """Give each text a class or a score. `model` is that of `classify` or `relate`, or the folder with it.
 
-    With `label`, the predictions are also tested against that column, with intervals that resample people.
-    The classes' probabilities are compared by `group` and occasion.
+    With `label`, the predictions are also tested against that column, with intervals over people.
+    The classes' probabilities, or the scores, are compared by `group` and occasion.
 
     Examples
     --------
@@ -51,7 +56,15 @@ def predict(options: Options) -> Prediction:
     >>> list(predict(simulate_posts(10, seed=1), model).predictions)
     ['id', 'row', 'status', 'predicted', 'probability', 'p_calm', 'p_stress', 'known_words']
     """
-    model = options.model if isinstance(options.model, TextClassifier) else TextClassifier.load(options.model)
+    model: Any = options.model
+    if isinstance(model, str | PathLike):
+        model = read_any_model(model, {CLASSIFY: TextClassifier.restore, RELATE: TextModel.restore})
+    return (
+        predict_scores(model, options) if isinstance(model, TextModel) else _predict_classes(model, options)
+    )
+
+
+def _predict_classes(model: TextClassifier, options: Options) -> Prediction:
     privacy, label = Privacy.of([*model.privacy.keep, *options.keep_words]), options.label
     model = model.with_hidden_classes(privacy).with_encoder(options.encoder_model, options.progress)
     design, usual = Design.of(options), model.about_.get("text", "text")

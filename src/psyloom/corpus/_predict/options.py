@@ -10,6 +10,7 @@ from psyloom.options.shared import FilePath
 if TYPE_CHECKING:
     from psyloom.corpus.classification.estimator import TextClassifier
     from psyloom.corpus.posts.reading import Data
+    from psyloom.learning.text.model import TextModel
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,15 +18,16 @@ class Options(shared.StudyOptions):
     about = About(
         "corpus predict",
         "psyloom.corpus.predict",
-        "Classify new texts",
-        "Give each text its class, with a classifier that you trained before.",
+        "Apply a model to new texts",
+        "Give each text its class or its score, with a model that you trained before.",
         family="Posts and open answers",
         layout="records",
     )
 
     data: Annotated["Data", shared.CORPUS]
     model: Annotated[
-        "TextClassifier | FilePath", Option("Classifier", "", kinds.MODEL, made_by="corpus classify")
+        "TextClassifier | TextModel | FilePath",
+        Option("Model", "", kinds.MODEL, made_by=("corpus classify", "corpus relate")),
     ]
     _: KW_ONLY
     sheet: shared.Sheet = None
@@ -33,7 +35,7 @@ class Options(shared.StudyOptions):
     label: Annotated[
         str | None,
         Option(
-            "Column of true classes",
+            "Column of true classes or scores",
             "The predictions are tested against it.",
             kinds.GROUP_COLUMN,
             empty="no test",
@@ -46,10 +48,9 @@ class Options(shared.StudyOptions):
         str | None,
         Option(
             "Sentence encoder",
-            "Where the one that the classifier was trained with is, if that was a folder. Any other is "
-            "refused.",
+            "Where the one that the model was trained with is, if that was a folder. Any other is refused.",
             kinds.RESOURCE,
-            empty="the classifier's own",
+            empty="the model's own",
         ),
     ] = None
     keep_words: shared.KeepWords = ()

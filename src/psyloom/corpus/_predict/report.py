@@ -1,8 +1,8 @@
-"""The report on applying a classifier."""
+"""The report on applying a model."""
 
 from functools import partial
 
-from psyloom.corpus._predict.result import Prediction
+from psyloom.corpus._predict.result import Prediction, ScorePrediction
 from psyloom.corpus.classification.figures import draw_shares
 from psyloom.corpus.classification.measures import DRAWS
 from psyloom.corpus.classification.report import (
@@ -18,11 +18,16 @@ from psyloom.language.encoders import card_of
 from psyloom.notes import Note
 from psyloom.prose import coefficient, counted, listed, percent, shortened
 from psyloom.report.columns import percentage, share
+from psyloom.report.component import compose
 from psyloom.report.document import Column, Document, FigureView, Section, number, view
 from psyloom.report.references import Citations, software
 
 
-def report(result: Prediction) -> Document:
+def report(result: Prediction | ScorePrediction) -> Document:
+    if isinstance(result, ScorePrediction):
+        facts = result.account.facts(result.source) | {"Model of": listed(result.model.predictors)}
+        subtitle = f"{result.source}: {counted(result.account.n_texts, 'text')}"
+        return compose(result.components, "Predicted scores", subtitle, facts, result.notes)
     model, validation, sections = result.model, result.validation, [_classes(result)]
     trained = f"trained on {counted(sum(model.about_['class_sizes']), 'text')}"
     methods = (

@@ -1,4 +1,4 @@
-"""The result of applying a classifier."""
+"""The results of applying a classifier, and a model of scores."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +12,7 @@ from psyloom.corpus._predict.options import Options
 from psyloom.corpus.classification.estimator import TextClassifier
 from psyloom.corpus.classification.measures import SUMMARY_SCORES
 from psyloom.corpus.posts.account import Account
+from psyloom.learning.text.model import TextModel
 from psyloom.parallel.parts import Parts
 from psyloom.report.comparisons import Compared
 from psyloom.report.result import Result
@@ -19,7 +20,7 @@ from psyloom.report.result import Result
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Prediction(Result):
-    """What `predict` gives.
+    """What `predict` gives for a classifier.
 
     Attributes
     ----------
@@ -83,3 +84,39 @@ class Prediction(Result):
     def plot_confusion(self, ax: Axes | None = None) -> Figure:
         """Draw the confusion matrix, which needs `label`."""
         return self.plot("confusion", ax)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class ScorePrediction(Result):
+    """What `predict` gives for a model of `relate`.
+
+    Attributes
+    ----------
+    rows
+        `predictions` in batches, for a corpus that does not fit in memory.
+    model
+        The model that was applied.
+    account
+        What became of the rows.
+
+    Examples
+    --------
+    >>> from psyloom.corpus import predict, relate, simulate_posts
+    >>> model = relate(simulate_posts(120), outcome="label", no_id=True, encoder=False).model
+    >>> list(predict(simulate_posts(10, seed=1), model).predictions)
+    ['id', 'row', 'status', 'predicted', 'n_words', 'known_words', 'familiar']
+    """
+
+    options: Options
+    rows: Parts
+    model: TextModel
+    account: Account
+
+    @cached_property
+    def predictions(self) -> pd.DataFrame:
+        """Every row: id, row, status, the prediction with its interval, and how familiar the text is."""
+        return self.rows.whole()
+
+    @property
+    def long_tables(self) -> dict[str, Parts]:
+        return {"predictions": self.rows}

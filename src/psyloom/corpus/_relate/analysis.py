@@ -48,8 +48,13 @@ def relate(options: Options) -> Relation:
     places = text_places(records, options.text)
     study = study_of([records], places, Design.of(options), privacy, None)
     chosen = records.only(study.chosen)
-    sample = read_sample(chosen, places, study, study.outcomes, "outcome", privacy, options.language, progress)
-    dictionary, encoder = given or load_dictionaries((), sample.language.code), _encoder(sample, themes, options)
+    sample = read_sample(
+        chosen, places, study, study.outcomes, "outcome", privacy, options.language, progress
+    )
+    dictionary, encoder = (
+        given or load_dictionaries((), sample.language.code),
+        _encoder(sample, themes, options),
+    )
 
     readings = read_texts(sample, dictionary, encoder, options)
     progress("Finding themes", 0, 0)
@@ -59,7 +64,9 @@ def relate(options: Options) -> Relation:
 
     statuses, on_people = sample.statuses.value_counts().to_dict(), study.methods(sample.texts.index, "text")
     columns = listed(sample.texts)
-    account = Account(records.source, columns, statuses, sample.found, records.notes, study, on_people, sample.language)
+    account = Account(
+        records.source, columns, statuses, sample.found, records.notes, study, on_people, sample.language
+    )
     tables = {"associations": effects, "association_tests": tests, "rows": study.account(statuses)}
     summary = account.summary | {"n_tested": len(effects), "n_significant": int(tests["n_significant"].sum())}
     found = {"text": list(sample.texts), "outcome": list(sample.outcomes), "language": sample.language.code}
@@ -69,7 +76,10 @@ def relate(options: Options) -> Relation:
         notes=(*account.notes, *sample.notes, *sample.shown.notes, *_about_dictionary(dictionary, sample)),
         found=found | study.found | (encoder.identity.settings if encoder else {}),
         masked=study.masked,
-        components=(Component(tables, no_chapters, summary=summary), prediction_component(training, sample.adjusted_for)),
+        components=(
+            Component(tables, no_chapters, summary=summary),
+            prediction_component(training, sample.adjusted_for),
+        ),
         model=training.model,
         adjusted_for=sample.adjusted_for,
         account=account,
@@ -84,8 +94,8 @@ def _encoder(sample: Sample, themes: ThemeModel | None, options: Options) -> Enc
         return load_encoder(sample.language, **run)
     if themes.encoder.name == ENGLISH_ENCODER and sample.language.code != "en":
         raise SettingError(
-            f"These themes were found in English texts, and cannot be applied to {sample.language.name}. Leave "
-            f"out {option('themes')}."
+            f"These themes were found in English texts, and cannot be applied to {sample.language.name}. "
+            f"Leave out {option('themes')}."
         )
     return load_same_encoder(themes.encoder, **run)
 
@@ -95,7 +105,7 @@ def _about_dictionary(dictionary: Dictionary | None, sample: Sample) -> Iterator
         yield from dictionary.notes
         return
     text = (
-        f"The built-in word lists are English, so no categories were counted. {option('dictionary')} takes one "
-        f"in {sample.language.name}."
+        f"The built-in word lists are English, so no categories were counted. {option('dictionary')} takes "
+        f"one in {sample.language.name}."
     )
     yield Note("no_dictionary", text)

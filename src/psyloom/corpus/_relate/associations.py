@@ -23,7 +23,9 @@ _COLUMNS = ["outcome", "kind", "feature", *COLUMNS, "p_adjusted", "level", "n_us
 
 class Associations(NamedTuple):
     effects: pd.DataFrame
-    tests: pd.DataFrame  # for each outcome and level: n_people, n_tested, n_significant, and the reason for none
+    tests: (
+        pd.DataFrame
+    )  # for each outcome and level: n_people, n_tested, n_significant, and the reason for none
 
 
 def associate(sample: Sample, features: Features, options: Options) -> Associations:
@@ -52,9 +54,13 @@ def associate(sample: Sample, features: Features, options: Options) -> Associati
     effects = pd.concat([table for _, table in found], ignore_index=True).reindex(columns=_COLUMNS)
     families = effects.groupby(["outcome", "level", "kind"]).ngroup().to_numpy(np.intp)
     effects["p_adjusted"] = weighted_fdr(effects["p"].to_numpy(float), families)
-    counts = (effects["p_adjusted"] < ALPHA).groupby([effects["outcome"], effects["level"]]).agg(["size", "sum"])
+    counts = (
+        (effects["p_adjusted"] < ALPHA).groupby([effects["outcome"], effects["level"]]).agg(["size", "sum"])
+    )
     tests = pd.DataFrame([line for line, _ in found])
-    tests[["n_tested", "n_significant"]] = counts.reindex(pd.MultiIndex.from_tuples(trials), fill_value=0).to_numpy(int)
+    tests[["n_tested", "n_significant"]] = counts.reindex(
+        pd.MultiIndex.from_tuples(trials), fill_value=0
+    ).to_numpy(int)
     return Associations(effects.astype(dict.fromkeys(("outcome", "kind", "feature", "level"), "str")), tests)
 
 

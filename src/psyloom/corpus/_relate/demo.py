@@ -13,7 +13,10 @@ def _inputs(seed: int) -> dict[str, Any]:
     """The rating follows the kind of post, the writer's own level, and their age."""
     posts, generator = simulate_posts(360, seed=seed), np.random.default_rng([seed, 1])
     author = posts["author"] - 1
-    age, level = generator.integers(18, 66, author.nunique())[author], generator.normal(size=author.nunique())[author]
+    age, level = (
+        generator.integers(18, 66, author.nunique())[author],
+        generator.normal(size=author.nunique())[author],
+    )
     stress = 5 + 3 * (posts["label"] == "stress") - age / 30 + 0.7 * level + generator.normal(size=len(posts))
     return {"data": posts[["author", "text"]].assign(age=age, stress=stress.round().clip(1, 9).astype(int))}
 

@@ -59,9 +59,15 @@ def features_of(
     if dictionary:
         own = zip(readings, lengths / total, strict=True)
         pooled = np.sum([reading.rates * weight[:, None] for reading, weight in own], axis=0)
-        parts.append(Features(pd.DataFrame({"kind": CATEGORY, "feature": dictionary.categories}), csr_array(pooled)))
-    about = pd.concat([part.about for part in parts], ignore_index=True).reindex(columns=["kind", "feature", "stability"])
-    return Features(about.astype({"kind": "str", "feature": "str"}), hstack([part.values for part in parts], "csr"))
+        parts.append(
+            Features(pd.DataFrame({"kind": CATEGORY, "feature": dictionary.categories}), csr_array(pooled))
+        )
+    about = pd.concat([part.about for part in parts], ignore_index=True).reindex(
+        columns=["kind", "feature", "stability"]
+    )
+    return Features(
+        about.astype({"kind": "str", "feature": "str"}), hstack([part.values for part in parts], "csr")
+    )
 
 
 def _joined_sentences(readings: Sequence[Reading], shares: Vectors) -> Sentences:
@@ -80,8 +86,14 @@ def _themes(model: ThemeModel, sentences: Sentences, words: Counts, language: st
     terms = words.terms[np.array([not is_grammar(word, language) for word in words.terms], dtype=bool)]
     rates = words.of(terms)
     spreads = np.sqrt(((rates**2).mean(axis=0) - rates.mean(axis=0) ** 2).clip(min=1e-12))
-    fits = pd.DataFrame(rates.T @ (shares - shares.mean()).to_numpy() / spreads[:, None], terms, shares.columns)
-    names = [table.at[theme, "name"] or ", ".join(fits[theme].nlargest(_WORDS_IN_A_NAME).index) for theme in shares]
+    fits = pd.DataFrame(
+        rates.T @ (shares - shares.mean()).to_numpy() / spreads[:, None], terms, shares.columns
+    )
+    names = [
+        table.at[theme, "name"] or ", ".join(fits[theme].nlargest(_WORDS_IN_A_NAME).index) for theme in shares
+    ]
     labels = [f"{theme} {name}".strip() for theme, name in zip(shares, names, strict=True)]
     stability = table.loc[shares.columns, "stability"].to_numpy()
-    return Features(pd.DataFrame({"kind": THEME, "feature": labels, "stability": stability}), csr_array(shares.to_numpy()))
+    return Features(
+        pd.DataFrame({"kind": THEME, "feature": labels, "stability": stability}), csr_array(shares.to_numpy())
+    )

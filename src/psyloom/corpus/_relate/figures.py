@@ -11,7 +11,16 @@ from psyloom.corpus._relate.associations import leading, significant
 from psyloom.corpus._relate.features import CATEGORY, KINDS, PHRASE, THEME, WORD
 from psyloom.prose import shortened
 from psyloom.report.plot.canvas import Canvas
-from psyloom.report.plot.style import FAINT, INK, MUTED, NEGATIVE, PAGE_WIDTH, POSITIVE, print_style, text_width
+from psyloom.report.plot.style import (
+    FAINT,
+    INK,
+    MUTED,
+    NEGATIVE,
+    PAGE_WIDTH,
+    POSITIVE,
+    print_style,
+    text_width,
+)
 
 _DRAWN = {WORD: 7, PHRASE: 4, THEME: 3, CATEGORY: 4}  # in each direction
 _DRAWN_FOR_WANT = 4  # of each kind, where none is significant
@@ -26,7 +35,7 @@ def draw_features(effects: pd.DataFrame, axis: str, ax: Axes | None = None) -> F
     shown = leading(effects, _DRAWN)
     is_found = not shown.empty
     shown = shown if is_found else effects.groupby("kind").head(_DRAWN_FOR_WANT)
-    places, labels, headings = pd.Series(0.0, shown.index), {}, {}
+    places, labels, headings = pd.Series(0.0, shown.index), dict[float, str](), dict[float, str]()
     for kind in (kind for kind in KINDS if kind in set(shown["kind"])):
         top = len(labels) + 1.4 * len(headings)
         headings[top] = _HEADINGS[kind]
@@ -39,7 +48,9 @@ def draw_features(effects: pd.DataFrame, axis: str, ax: Axes | None = None) -> F
     colours = np.where(shown["effect"] > 0, POSITIVE, NEGATIVE) if is_found else [MUTED] * len(shown)
     axes.axvline(0, color=FAINT, lw=1, zorder=0)
     axes.hlines(places, shown["low"], shown["high"], colors=list(colours), lw=1.2)
-    axes.scatter(shown["effect"], places, 14, colours if is_found else "white", edgecolors=list(colours), zorder=3)
+    axes.scatter(
+        shown["effect"], places, 14, colours if is_found else "white", edgecolors=list(colours), zorder=3
+    )
     axes.set_yticks([*labels, *headings], [*labels.values(), *headings.values()], fontsize=_SIZE)
     for heading in axes.get_yticklabels()[len(labels) :]:
         heading.set_fontweight("bold")
@@ -58,7 +69,9 @@ def draw_word_map(words: pd.DataFrame, axis: str, ax: Axes | None = None) -> Fig
     axes, found = canvas.main_axes_at(48, 34, *size), significant(words)
     reach = 1.3 * max(words["effect"].abs().max(), 0.01)
     low, high = words["n_users"].min() / 1.15, words["n_users"].max() * 1.2
-    axes.set(yscale="log", xlim=(-reach, reach), ylim=(low, high), xlabel=axis, ylabel="People who used the word")
+    axes.set(
+        yscale="log", xlim=(-reach, reach), ylim=(low, high), xlabel=axis, ylabel="People who used the word"
+    )
     axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high > 4 * low else range(1, 10)))
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     axes.yaxis.set_minor_locator(NullLocator())
@@ -79,10 +92,21 @@ def draw_word_map(words: pd.DataFrame, axis: str, ax: Axes | None = None) -> Fig
             is_free = not ((box[:2] < taken[:, 2:]) & (box[2:] > taken[:, :2])).all(axis=1).any()
             if is_free and (box[:2] > 0).all() and (box[2:] < size).all() and len(axes.texts) < _MOST_LABELS:
                 where = (line.effect, line.n_users)
-                axes.annotate(label, where, tuple(offset), textcoords="offset points", ha="center", va="center", size=_SIZE, color=INK)
+                axes.annotate(
+                    label,
+                    where,
+                    tuple(offset),
+                    textcoords="offset points",
+                    ha="center",
+                    va="center",
+                    size=_SIZE,
+                    color=INK,
+                )
                 taken = np.vstack([taken, box])
                 break
     key = {"Significant, negative": NEGATIVE, "Not significant": FAINT, "Significant, positive": POSITIVE}
-    handles = [Line2D([], [], color=own, marker="o", ls="", markersize=4, label=name) for name, own in key.items()]
+    handles = [
+        Line2D([], [], color=own, marker="o", ls="", markersize=4, label=name) for name, own in key.items()
+    ]
     canvas.key_at(0.54, 1, handles, loc="upper center", ncols=3, handletextpad=0.1)
     return canvas.figure

@@ -22,7 +22,12 @@ _POWER = 0.8
 
 
 def about_features(
-    test: Any, effects: pd.DataFrame, values: tuple[str, str] | None, adjusted_for: str, has_repeats: bool, n_families: int
+    test: Any,
+    effects: pd.DataFrame,
+    values: tuple[str, str] | None,
+    adjusted_for: str,
+    has_repeats: bool,
+    n_families: int,
 ) -> Note:
     """`test` is a line of `Associations.tests`, and `effects` has its features."""
     name = shortened(test.outcome, 40)
@@ -35,11 +40,14 @@ def about_features(
             f"discovery rate {ALPHA:.0%})."
         )
         if test.level == BETWEEN:
-            text += f" A word with a partial r below about {_detectable(test, effects, n_families)} could well be missed."
+            text += (
+                f" A word with a partial r below about {_detectable(test, effects, n_families)} could well "
+                "be missed."
+            )
         return Note(f"no_associations{suffix}", text[0].upper() + text[1:], "warning")
     text = (
-        f"{where}{test.n_significant:,} of the {tested} went with {name}, given {adjusted_for} ({people}, false "
-        f"discovery rate {ALPHA:.0%})."
+        f"{where}{test.n_significant:,} of the {tested} went with {name}, given {adjusted_for} ({people}, "
+        f"false discovery rate {ALPHA:.0%})."
     )
     is_unsteady = (effects["kind"] == THEME) & (effects["stability"] < RECURRING)
     named = leading(effects[~is_unsteady], _NAMED)
@@ -55,12 +63,13 @@ def untested(test: Any, adjusted_for: str, has_repeats: bool, fewest: int) -> No
     name = shortened(test.outcome, 40)
     where = f" {'between' if test.level == BETWEEN else 'within'} people" * has_repeats
     why = {
-        "too few people": f"too few people gave what that needs. It takes {SPARE_PEOPLE} more than the adjustment uses",
+        "too few people": f"that takes {SPARE_PEOPLE} more people than the adjustment has terms",
         "too few words": (
             f"the texts are too sparse, with no word, phrase, theme or category that {fewest} people used. "
             f"{option('min_people')} lowers that bar, but only a very strong effect can show in fewer"
         ),
-        "no variation": "it does not differ " + ("between their means" if test.level == BETWEEN else "between a person's rows"),
+        "no variation": "it does not differ "
+        + ("between their means" if test.level == BETWEEN else "between a person's rows"),
         "determined": f"it follows almost exactly from {adjusted_for}",
     }[test.reason]
     is_expected = test.reason == "no variation" and test.level != BETWEEN
@@ -75,7 +84,11 @@ def _kinds(effects: pd.DataFrame) -> str:
 
 def _side(name: str, values: tuple[str, str] | None, is_up: bool, level: str, has_repeats: bool) -> str:
     if level != BETWEEN:
-        state = f"was {shortened(values[is_up], 30)}" if values else f"was {'above' if is_up else 'below'} their own mean"
+        state = (
+            f"was {shortened(values[is_up], 30)}"
+            if values
+            else f"was {'above' if is_up else 'below'} their own mean"
+        )
         return f"When their {name} {state}, people used more of"
     if values:
         return f"Those {'more often ' * has_repeats}with {name} = {shortened(values[is_up], 30)} used more of"

@@ -63,7 +63,7 @@ class Options(shared.StudyOptions, shared.EncoderOptions, shared.ShowingOptions)
     dictionary: shared.Dictionaries = ()
     themes: Annotated[
         "ThemeModel | FilePath | None",
-        Option("Your own themes", "", kinds.MODEL, empty="found in these texts", made_by="corpus themes"),
+        Option("Your own themes", "", kinds.MODEL, empty="found in these texts", made_by=("corpus themes",)),
     ] = None
     min_people: Annotated[
         int, Option("People that a word needs", "Rarer features are not tested.", least=3, is_advanced=True)

@@ -36,7 +36,11 @@ def report(result: Relation) -> Document:
 def _describe(result: Relation, tables: Tables, cite: Citations) -> Iterator[Chapter]:
     effects, tests, values = tables["associations"], tables["association_tests"], two_values(result.model)
     has_repeats, ranks = tests["level"].nunique() > 1, list(result.model.predictors)
-    n_families, findings, figures = effects.groupby(["outcome", "level", "kind"]).ngroups, [], []
+    n_families, findings, figures = (
+        effects.groupby(["outcome", "level", "kind"]).ngroups,
+        [],
+        list[list[FigureView]](),
+    )
     for test in tests.itertuples():
         own = effects[(effects["outcome"] == test.outcome) & (effects["level"] == test.level)]
         if test.reason:
@@ -48,19 +52,25 @@ def _describe(result: Relation, tables: Tables, cite: Citations) -> Iterator[Cha
             if not figures or (test.n_significant and len(figures) < _MOST_WITH_FIGURES):
                 figures.append(_figures(test, own, labels, has_repeats, ranks.index(test.outcome)))
         is_minor = test.reason and finding.level == "info"
-        yield Chapter([finding], rank=ranks.index(test.outcome) + 0.5 + len(ranks) * bool(is_minor), results=())
+        yield Chapter(
+            [finding], rank=ranks.index(test.outcome) + 0.5 + len(ranks) * bool(is_minor), results=()
+        )
     text = (
-        f"Each effect is a partial correlation, given {result.adjusted_for}. It says what goes together, and not "
-        "what causes what. The strongest of so many features owe part of their size to luck, and their intervals "
-        "do not allow for that choice, so expect smaller effects in a new sample."
+        f"Each effect is a partial correlation, given {result.adjusted_for}. It says what goes together, "
+        "and not what causes what. The strongest of so many features owe part of their size to luck, and "
+        "their intervals do not allow for that choice, so expect smaller effects in a new sample."
     )
-    section = Section("What goes with it", [text], [one for own in figures for one in own], _views(effects, tests))
+    section = Section(
+        "What goes with it", [text], [one for own in figures for one in own], _views(effects, tests)
+    )
     methods = [_about_the_texts(result), *[_about_the_tests(result, effects, cite)] * (not effects.empty)]
     yield Chapter(sections=[section] * (not effects.empty), methods=methods, place=1, results=findings)
     yield Chapter(sections=[rows_section(tables["rows"])], place=3, results=())
 
 
-def _figures(test: Any, effects: pd.DataFrame, values: tuple[str, str] | None, has_repeats: bool, place: int) -> list[FigureView]:
+def _figures(
+    test: Any, effects: pd.DataFrame, values: tuple[str, str] | None, has_repeats: bool, place: int
+) -> list[FigureView]:
     name = shortened(test.outcome, 24) + (f" = {shortened(values[1], 16)}" if values else "")
     where, axis = f", {test.level} people" * has_repeats, f"Partial r with {name}"
     suffix = f"_{place + 1}" * bool(place) + "_within" * (test.level != BETWEEN)
@@ -68,9 +78,13 @@ def _figures(test: Any, effects: pd.DataFrame, values: tuple[str, str] | None, h
         "The strongest significant features of each kind, with 95% confidence intervals. A phrase that only "
         "repeats a stronger word or phrase is left out."
         if test.n_significant
-        else "No feature was significant. These are the strongest of each kind, and chance alone gives such effects."
+        else "No feature was significant. These are the strongest of each kind, as chance would give some."
     )
-    figures = [FigureView(f"features{suffix}", f"Features and {name}{where}", caption, partial(draw_features, effects, axis))]
+    figures = [
+        FigureView(
+            f"features{suffix}", f"Features and {name}{where}", caption, partial(draw_features, effects, axis)
+        )
+    ]
     if len(words := effects[effects["kind"] == WORD]):
         caption = "Each dot is a word. Significant words are named where there is room, the strongest first."
         title = f"A map of the words along {name}{where}"
@@ -81,11 +95,16 @@ def _figures(test: Any, effects: pd.DataFrame, values: tuple[str, str] | None, h
 def _views(effects: pd.DataFrame, tests: pd.DataFrame) -> list[TableView]:
     if significant(effects).empty:
         return []
-    columns = [*[OUTCOME] * (tests["outcome"].nunique() > 1), *[Column("level", "Level")] * (tests["level"].nunique() > 1)]
+    columns = [
+        *[OUTCOME] * (tests["outcome"].nunique() > 1),
+        *[Column("level", "Level")] * (tests["level"].nunique() > 1),
+    ]
     columns += [Column("kind", "Kind"), Column("feature", "Feature"), number("n_users", "People")]
     columns += [number("effect", "Partial r", str), P_ADJUSTED, share("stability", "Stability")]
     table = pd.concat(
-        leading(rows, _TABULATED).sort_values("effect", ascending=False).sort_values("kind", key=lambda kinds: kinds.map(KINDS.index), kind="stable")
+        leading(rows, _TABULATED)
+        .sort_values("effect", ascending=False)
+        .sort_values("kind", key=lambda kinds: kinds.map(KINDS.index), kind="stable")
         for _, rows in effects.groupby(["outcome", "level"], sort=False)
     )
     note = "95% confidence intervals are in brackets. People are those who used the feature."
@@ -94,7 +113,15 @@ def _views(effects: pd.DataFrame, tests: pd.DataFrame) -> list[TableView]:
     every = significant(effects)
     table, every = (one.assign(effect=with_intervals(one, "effect")) for one in (table, every))
     return [
-        view("The strongest features", "associations", table, columns, note=note, for_manuscript=True, folded=True),
+        view(
+            "The strongest features",
+            "associations",
+            table,
+            columns,
+            note=note,
+            for_manuscript=True,
+            folded=True,
+        ),
         view("Significant features", "associations", every, columns, folded=True),
     ]
 
@@ -107,15 +134,23 @@ def _about_the_texts(result: Relation) -> str:
 
 def _about_the_tests(result: Relation, effects: pd.DataFrame, cite: Citations) -> str:
     kinds, options, dictionary = set(effects["kind"]), result.options, result.model.dictionary
-    measures = ["words and phrases of up to three words, as the square roots of their relative frequencies"] * bool(kinds & {WORD, PHRASE})
+    measures = [
+        "words and phrases of up to three words, as the square roots of their relative frequencies"
+    ] * bool(kinds & {WORD, PHRASE})
     if THEME in kinds:
-        origin = "defined beforehand" if options.themes is not None else "found by clustering the sentences' embeddings, without the outcome"
+        origin = (
+            "defined beforehand"
+            if options.themes is not None
+            else "found by clustering the sentences' embeddings, without the outcome"
+        )
         measures.append(f"each text's share of themes that were {origin}")
     if dictionary and CATEGORY in kinds:
         source = "psyloom's model-written word lists" if dictionary.is_built_in else dictionary.name
         measures.append(f"the categories of {source}")
     text = f"The features were {'; '.join(measures)}. A negated word was a feature of its own."
-    text += f" The {counted(len(result.model.columns), 'column')} of text were pooled." * (len(result.model.columns) > 1)
+    text += f" The {counted(len(result.model.columns), 'column')} of text were pooled." * (
+        len(result.model.columns) > 1
+    )
     text += f" A feature was tested if at least {options.min_people} people used it"
     is_cut = effects.groupby(["outcome", "level", "kind"]).size().max() >= MOST_TERMS
     text += f", and of words and of phrases only the {MOST_TERMS:,} commonest." if is_cut else "."
@@ -127,14 +162,14 @@ def _about_the_tests(result: Relation, effects: pd.DataFrame, cite: Citations) -
         text += " Between people, each person's means were correlated."
     if (effects["level"] != BETWEEN).any():
         text += (
-            " Within people, their distances from those means were, and a feature had to pass a second test with "
-            "standard errors clustered by person."
+            " Within people, their distances from those means were, and a feature had to pass a second "
+            "test with standard errors clustered by person."
         )
     return text + (
-        " So that rare words and skewed outcomes kept the error rate, p-values came from a saddlepoint approximation "
-        f"to the residuals' own distribution, after {cite.narrative('bi2020')}, and were never taken to be smaller "
-        f"than under normality. The false discovery rate was held at {ALPHA:.0%} over all {len(effects):,} tests "
-        f"({cite('benjamini1995')}), with the same weight for each outcome"
+        " So that rare words and skewed outcomes kept the error rate, p-values came from a saddlepoint "
+        f"approximation to the residuals' own distribution, after {cite.narrative('bi2020')}, and were "
+        f"never taken to be smaller than under normality. The false discovery rate was held at {ALPHA:.0%} "
+        f"over all {len(effects):,} tests ({cite('benjamini1995')}), with the same weight for each outcome"
         + ", level" * (effects["level"].nunique() > 1)
         + f" and kind of feature ({cite('genovese2006')})."
     )

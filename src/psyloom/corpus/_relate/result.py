@@ -8,7 +8,10 @@ from matplotlib.figure import Figure
 
 from psyloom.corpus._relate.options import Options
 from psyloom.corpus.posts.account import Account
+from psyloom.learning.text.model import TextModel
 from psyloom.learning.text.result import TextResult
+
+__all__ = ["Relation", "TextModel"]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)

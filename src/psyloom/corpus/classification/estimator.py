@@ -41,7 +41,7 @@ from psyloom.readers.tables.files import FilePath
 TREES = 100
 UNEVEN = 1.5  # the ratio of the largest class to the smallest past which a linear model weights them
 
-_KIND = "corpus classify"
+CLASSIFY = "corpus classify"
 _INVERSE_PENALTY = {"tfidf-linear": 4.0, "combined": 1.5}
 
 
@@ -148,7 +148,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         method, classes = method_name(self.method), self.classes_.tolist()
         about = {"method": method, "seed": self.seed, "classes": classes, "training": self.about_}
-        return write_model(folder, _KIND, about, self._arrays(), self.encoder_)
+        return write_model(folder, CLASSIFY, about, self._arrays(), self.encoder_)
 
     def own_encoder(self, progress: Progress = silent) -> Encoder | None:
         """Load the encoder that it was fitted with. An `encoder_model` that is another one is refused."""
@@ -193,24 +193,24 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
         A model whose encoder was a folder needs that folder as `encoder_model`. Others find their own.
         """
-
-        def build(saved: SavedModel) -> Any:
-            about, arrays = saved.about, saved.arrays
-            model = cls(about["method"], seed=about["seed"])
-            model.encoder_ = saved.needed_encoder if model.recipe.vectors else None
-            if model.encoder_ and model.encoder_.name != ENGLISH_ENCODER:  # a clone is fitted with the same
-                model.encoder_model = model.encoder_.name
-            terms = pd.Index(arrays["terms"].tobytes().decode().splitlines(), dtype=object)
-            model.classes_, model.about_ = np.array(about["classes"]), about["training"]
-            model.features_ = _from_arrays(FeatureMap, arrays | {"terms": terms})
-            learner = Forest if model.recipe.learner == "forest" else LinearProbabilities
-            model.model_ = _from_arrays(learner, arrays)
-            if isinstance(model.model_, Forest):
-                model.model_.check(model.features_.width)
-            return model
-
-        loaded: Self = read_model(path, _KIND, build)
+        loaded = read_model(path, CLASSIFY, cls.restore)
         return loaded if encoder_model is None else loaded.with_encoder(encoder_model)
+
+    @classmethod
+    def restore(cls, saved: SavedModel) -> Self:
+        about, arrays = saved.about, saved.arrays
+        model = cls(about["method"], seed=about["seed"])
+        model.encoder_ = saved.needed_encoder if model.recipe.vectors else None
+        if model.encoder_ and model.encoder_.name != ENGLISH_ENCODER:  # a clone is fitted with the same
+            model.encoder_model = model.encoder_.name
+        terms = pd.Index(arrays["terms"].tobytes().decode().splitlines(), dtype=object)
+        model.classes_, model.about_ = np.array(about["classes"]), about["training"]
+        model.features_ = _from_arrays(FeatureMap, arrays | {"terms": terms})
+        learner = Forest if model.recipe.learner == "forest" else LinearProbabilities
+        model.model_ = _from_arrays(learner, arrays)
+        if isinstance(model.model_, Forest):
+            model.model_.check(model.features_.width)
+        return model
 
     def _arrays(self) -> dict[str, Any]:
         # As one run of bytes, since an array of strings pads each to the longest.

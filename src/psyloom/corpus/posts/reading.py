@@ -198,7 +198,7 @@ def read_corpus(
 ) -> Posts:
     records = read_records(single_text(data, text) or data, texts=[text or "text"], sheet=sheet)
     place = text_place(records, text)
-    study = study_of([records], place, design, privacy, label)
+    study = study_of([records], [place], design, privacy, label)
     records = records.only(study.chosen)
     written, cleaned = records.texts(place), []
     own = language_of(language, written)
@@ -215,10 +215,10 @@ def read_corpus(
 
 
 def study_of(
-    blocks: Iterable[Records], text: int, design: Design, privacy: Privacy, label: str | None
+    blocks: Iterable[Records], texts: Sequence[int], design: Design, privacy: Privacy, label: str | None
 ) -> Study:
-    """`text` is the place of the texts. `labels_of` then gives the column that `label` names."""
-    study = read_study(blocks, design, Content([text]), privacy, {} if label is None else {"label": [label]})
+    """`texts` are the places of the texts. `labels_of` then gives the column that `label` names."""
+    study = read_study(blocks, design, Content(texts), privacy, {} if label is None else {"label": [label]})
     if label is not None and len(names := study.further["label"].names) > 1:
         raise SettingError(f"{option('label')} takes one column, but it names {listed(names)}.")
     check_groups(study.table, study)
@@ -264,6 +264,12 @@ def text_place(records: Records, text: str | None, usual: str = "text") -> int:
             f"{listed(records.names, most=15)}."
         )
     return places[0] if places else 0
+
+
+def text_places(records: Records, texts: Sequence[str], usual: str = "text") -> list[int]:
+    """Each entry may stand for several columns."""
+    places = (place for wanted in texts for place in records.places(wanted, "text"))
+    return list(dict.fromkeys(places)) or [text_place(records, None, usual)]
 
 
 def encode_posts(

@@ -1,7 +1,7 @@
 """Work through a corpus of any size in batches, with finished batches kept on disk."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from psyloom.parallel.batches import batches
 from psyloom.parallel.parts import Parts, Tables, map_in_parts
 from psyloom.privacy import Privacy
 from psyloom.progress import Progress, silent
+from psyloom.prose import listed
 from psyloom.readers.study.design import Design
 from psyloom.readers.study.study import leading_columns, typists
 from psyloom.readers.tables.files import FilePath
@@ -31,6 +32,7 @@ class PostStream:
     """The study of a corpus, from one pass over it, and its texts in batches.
 
     Without a `language`, a second pass detects it. `privacy` is then the rule for that language.
+    `others` names further columns of texts, which a batch has as text_2, text_3 and so on.
     """
 
     def __init__(
@@ -43,19 +45,21 @@ class PostStream:
         *,
         label: str | None = None,
         usual: str = "text",
+        others: Sequence[str] = (),
         language: str | None = "en",
         progress: Progress = silent,
     ) -> None:
         self._stream = RecordStream(
-            single_text(data, text) or data, texts=[text or usual], sheet=sheet, rows=_ROWS_A_BLOCK
+            single_text(data, text) or data, texts=[text or usual, *others], sheet=sheet, rows=_ROWS_A_BLOCK
         )
         self._text = text_place(self._stream.first, text, usual)
+        self._others = [self._stream.first.place(name, "text") for name in others]
         self._design = design
-        self.study = study_of(self._stream.blocks(), self._text, design, privacy, label)
+        self.study = study_of(self._stream.blocks(), [self._text, *self._others], design, privacy, label)
         self.language = language_of(language, self.texts())
         self.privacy = privacy_for(privacy, self.language.code, progress)
         self._origin = {"text": self._text, "sheet": sheet, "label": label, **privacy.origin}
-        self._origin["language"] = self.language.code
+        self._origin |= {"language": self.language.code} | ({"others": self._others} if others else {})
 
     def texts(self) -> Iterator[str]:
         for records, _ in self.study.batches(self._stream):
@@ -67,6 +71,8 @@ class PostStream:
             texts = records.texts(self._text)
             block = leading_columns(who).join(beside.iloc[done : done + len(who)].reset_index(drop=True))
             block = block.assign(text=pd.Series(texts, dtype=object), typist=typists(who, texts))
+            for number, place in enumerate(self._others, 2):
+                block[f"text_{number}"] = pd.Series(records.texts(place), dtype=object)
             done += len(who)
             for rows in batches(texts, characters):
                 yield block.iloc[rows].reset_index(drop=True)
@@ -113,7 +119,8 @@ class PostStream:
             found.update(dict(kinds.itertuples(index=False)))
             marks.append((rows["status"] == USED).to_numpy())
         stream, study, used = self._stream, self.study, pd.Index(np.flatnonzero(np.concatenate(marks)))
-        column, on_people = stream.first.names[self._text], study.methods(used, "text")
+        column = listed(stream.first.names[place] for place in (self._text, *self._others))
+        on_people = study.methods(used, "text")
         notes = tuple(stream.notes)
         return Account(stream.source, column, statuses, found, notes, study, on_people, self.language), used
 

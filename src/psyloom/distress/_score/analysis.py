@@ -18,14 +18,18 @@ from psyloom.distress._score.result import DistressScores
 from psyloom.distress._score.units import calibrated, columns_of_totals
 from psyloom.distress.builtin.model import built_in_scorer
 from psyloom.distress.contrasts import correlation
-from psyloom.distress.dasentimental.model import load_model
+from psyloom.distress.loading import load_model
 from psyloom.distress.responses import ROWS_A_BATCH, Layout, Response, Responses
 from psyloom.distress.scorer import SCORED, Scorer
+from psyloom.distress.text_scorer import TextScorer
+from psyloom.doors import option
+from psyloom.errors import SettingError
+from psyloom.learning.text.model import TextModel
 from psyloom.notes import Note
 from psyloom.options import declared
 from psyloom.parallel.parts import ROWS, Parts, map_in_parts
 from psyloom.privacy import Privacy
-from psyloom.prose import counted
+from psyloom.prose import counted, listed
 from psyloom.readers import Study
 from psyloom.readers.study.design import Design
 from psyloom.readers.study.study import leading_columns, typists, unused_covariates
@@ -52,16 +56,18 @@ def score(options: Options) -> DistressScores:
     ['id', 'row', 'group', 'status', 'depression_z']
     """
     privacy, model = Privacy.of(options.keep_words, options.hide_words, options.quotes), options.model
-    scorer: Scorer = load_model(model) if isinstance(model, str | PathLike) else model or built_in_scorer()
+    model = load_model(model) if isinstance(model, str | PathLike) else model
+    scorer: Scorer = TextScorer(model) if isinstance(model, TextModel) else model or built_in_scorer()
+    named = _columns_for(model, options) if isinstance(model, TextModel) else list(options.text)
     totals = columns_of_totals(options)
     if options.points:
         scorer = replace(built_in_scorer(), has_training_prompts=True)
     # Only a calibration can change the scales, so without one a wrong cut is refused before any work.
     cuts = {} if totals else read_cuts(options, scorer.scales)
     norms = None if options.lexicon is None else Norms.read(options.lexicon)
-    texts = [*options.words, *options.text]
+    texts = [*options.words, *named]
     stream = RecordStream(options.data, texts=texts, sheet=options.sheet, rows=ROWS_A_BATCH)
-    columns = {"words": list(options.words), "text": list(options.text)}
+    columns = {"words": list(options.words), "text": named}
     if not texts:  # a column that is called words or text needs no naming
         columns = {kind: [name for name in stream.first.names if name.casefold() == kind] for kind in columns}
     layout = Layout.find(stream.first, columns["words"], columns["text"], options.missing, privacy)
@@ -123,6 +129,15 @@ def score(options: Options) -> DistressScores:
         words=frequent_words(unsaved, names, privacy.judge()),
         layout=responses.described,
     )
+
+
+def _columns_for(model: TextModel, options: Options) -> list[str]:
+    if options.words:
+        raise SettingError(
+            f"This model learnt from the text in {listed(model.columns)}, and reads no {option('words')}. "
+            f"Name the columns with {option('text')}."
+        )
+    return model.columns_for(options.text)
 
 
 def _score_batch(scorer: Scorer, norms: Norms | None, batch: _Batch) -> dict[str, pd.DataFrame]:

@@ -6,8 +6,10 @@ from psyloom.distress._score.figures import draw_stress_calibration
 from psyloom.distress._score.result import DistressScores
 from psyloom.distress.builtin.model import built_in_scorer
 from psyloom.distress.dasentimental.text_mapping import SIMILAR_ENOUGH
+from psyloom.distress.text_scorer import TextScorer
 from psyloom.language.encoders import card_of
-from psyloom.prose import coefficient, listed, percent
+from psyloom.learning.text.report import applied_method
+from psyloom.prose import coefficient, listed, percent, spanned
 from psyloom.report.columns import decimal, percentage, share
 from psyloom.report.document import Column, FigureView, Section, number, view
 from psyloom.report.references import Citations
@@ -64,10 +66,14 @@ def built_in_card(result: DistressScores) -> Section:
 
 
 def trained_card(result: DistressScores) -> Section:
-    fewest, most = result.scorer.about["sizes"]
+    scorer = result.scorer
+    kind, unlike = "recalls", "Texts, lists of another length, and lists"
+    if isinstance(scorer, TextScorer):
+        kind, unlike = "texts", "Rows that lack a text, much shorter or longer texts, and texts"
+    fewest, most = scorer.model.about["n_words"] if isinstance(scorer, TextScorer) else scorer.about["sizes"]
     text = [
-        f"This model was trained on recalls of {fewest if fewest == most else f'{fewest} to {most}'} words, "
-        "and its accuracy was measured on those alone. Texts, lists of another length, and lists of mostly "
+        f"This model was trained on {kind} of {spanned((fewest, most), '{:,.0f}'.format, '')} words, "
+        f"and its accuracy was measured on those alone. {unlike} of mostly "
         "unknown words are marked “ranking only” in scores.csv: compare such rows with each other, and "
         "trust neither their level nor their interval. The report of its training says more."
     ]
@@ -77,6 +83,7 @@ def trained_card(result: DistressScores) -> Section:
         number("n", "Training rows"),
         share("r", "Held-out r"),
         share("r2", "R²"),
+        decimal("rmse", "RMSE"),
         decimal("margin", "90% interval, ±"),
     ]
     table = view("Accuracy in cross-validation", "model_accuracy", result.tables["model_accuracy"], columns)
@@ -110,7 +117,9 @@ def _about_points(result: DistressScores) -> str:
     )
 
 
-def trained_method(cite: Citations) -> str:
+def trained_method(result: DistressScores, cite: Citations) -> str:
+    if isinstance(result.scorer, TextScorer):
+        return applied_method(result.scorer.model, cite)
     return (
         "Scores came from a model that was trained on recalled words as in DASentimental "
         f"({cite('fatima2021')}). A text's content words were mapped to the model's vocabulary at a "

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from psyloom.distress.dasentimental.model import TrainedModel
+    from psyloom.learning.text.model import TextModel
 
 MOST_GROUPS = 20
 
@@ -43,8 +44,8 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
     group: Annotated[str | None, shared.group(MOST_GROUPS)] = None
     covariates: shared.Covariates = ()
     model: Annotated[
-        "TrainedModel | FilePath | None",
-        Option("Your own model", "", kinds.MODEL, empty="the built-in scorer", made_by="distress train"),
+        "TrainedModel | TextModel | FilePath | None",
+        Option("Your own model", "", kinds.MODEL, empty="the built-in scorer", made_by=("distress train",)),
     ] = None
     points: Annotated[
         bool,

@@ -16,7 +16,7 @@ _SCORE = Column("score", "Score")
 
 def report(result: DistressScores) -> Document:
     tables, cite = result.tables, Citations()
-    scoring = built_in_method(result, cite) if result.is_built_in else trained_method(cite)
+    scoring = built_in_method(result, cite) if result.is_built_in else trained_method(result, cite)
     method = f"{software(result.options.seed)} {scoring} {about_rows(result)}"
     if people := result.study.methods(unit=result.study.unit):
         method += f" {people} Means, SDs and correlations are those of each person's mean score."
@@ -45,7 +45,7 @@ def report(result: DistressScores) -> Document:
         f"{result.study.unit.capitalize()}s": f"{result.parts.n_rows:,}",
         **result.study.facts,
         "Read": result.layout,
-        "Model": "built in" if result.is_built_in else "trained on recalled words",
+        "Model": "built in" if result.is_built_in else "trained on your own data",
         "Words recognised": percent(recognised) if recognised >= 0 else "none",
     }
     title = "Depression, anxiety and stress" if result.is_built_in else "Scores from a trained model"

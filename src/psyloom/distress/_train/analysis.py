@@ -10,8 +10,9 @@ from psyloom.distress._train.cross_validation import SELECTED, accuracy, best_me
 from psyloom.distress._train.evidence import weigh
 from psyloom.distress._train.options import Options
 from psyloom.distress._train.report import report
-from psyloom.distress._train.result import DistressTraining
+from psyloom.distress._train.result import DistressTraining, TextTraining
 from psyloom.distress._train.sample import Sample, read_sample
+from psyloom.distress._train.texts import train_on_texts
 from psyloom.distress.builtin.ridge import COVERAGE
 from psyloom.distress.contrasts import correlation, high_against_low
 from psyloom.distress.dasentimental.features import FEATURE_SETS, FINAL, RecallFeatures
@@ -33,9 +34,10 @@ _FEWEST_IN_A_GROUP = 10  # people
 
 
 @analysis(Options, report)
-def train(options: Options) -> DistressTraining:
+def train(options: Options) -> DistressTraining | TextTraining:
     """Cross-validate five models for each `label`, and fit the best of them, or `method`, to all rows.
 
+    With `text` in the place of `words`, the model is that of `corpus.relate`.
     A person's rows, and those that share `by`, stay in one fold.
 
     Examples
@@ -45,6 +47,8 @@ def train(options: Options) -> DistressTraining:
     >>> list(result.model.regressors)
     ['stress']
     """
+    if options.text:
+        return train_on_texts(options)
     sample, method = read_sample(options), options.method
     labels, network = sample.labels, _network(options)
     options.progress("Walking the network", 0, 0)

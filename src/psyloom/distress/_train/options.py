@@ -5,6 +5,8 @@ from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from psyloom.distress._score.options import MOST_GROUPS, WORDS
+from psyloom.doors import option
+from psyloom.errors import SettingError
 from psyloom.options import About, Option, kinds, shared
 from psyloom.options.shared import FilePath
 
@@ -20,7 +22,7 @@ class Options(shared.StudyOptions):
         "distress train",
         "psyloom.distress.train",
         "Train a distress model",
-        "Learn to predict your own questionnaire scores from recalled words, with cross-validation.",
+        "Learn to predict your own questionnaire scores from recalled words or texts, with cross-validation.",
         family="Recalled words",
         layout="records",
     )
@@ -29,13 +31,14 @@ class Options(shared.StudyOptions):
         "FilePath | pd.DataFrame",
         Option(
             "Your data",
-            "CSV, Excel, SPSS, R or another table, with each person's emotion words and scores.",
+            "CSV, Excel, SPSS, R or another table, with each person's emotion words or texts, and scores.",
             kinds.FILE,
         ),
     ]
     _: KW_ONLY
     sheet: shared.Sheet = None
-    words: Annotated[Sequence[str], WORDS]
+    words: Annotated[Sequence[str], WORDS] = ()
+    text: Annotated[Sequence[str], Option("Columns of free text", "Give words or text.", kinds.COLUMNS)] = ()
     label: Annotated[
         Sequence[str], Option("Scores to predict", "Such as the total of the PHQ-9.", kinds.COLUMNS)
     ]
@@ -74,3 +77,21 @@ class Options(shared.StudyOptions):
     ] = None
     keep_words: shared.KeepWords = ()
     hide_words: shared.HideWords = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.words and not self.text:
+            raise SettingError(
+                f"Say what to learn from: {option('words')} for recalled emotion words, or {option('text')} "
+                "for free text."
+            )
+        if self.words and self.text:
+            raise SettingError(
+                f"A model learns from {option('words')} or from {option('text')}. To use both, name all the "
+                f"columns with {option('text')}."
+            )
+        for name in ("method", "folds", "repeats", "associations") if self.text else ():
+            if getattr(self, name) != getattr(Options, name):
+                raise SettingError(
+                    f"{option(name)} is for models of recalled words. Leave it out with {option('text')}."
+                )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from psyloom.distress._train import figures
-from psyloom.distress._train.result import DistressTraining
+from psyloom.distress._train.result import DistressTraining, TextTraining
 from psyloom.distress.builtin.model import built_in_scorer
 from psyloom.distress.dasentimental.learners import TREE_DEPTH
 from psyloom.distress.dasentimental.neural import CELLS, DROPOUT, HIDDEN_UNITS
@@ -14,6 +14,7 @@ from psyloom.language.associations import DEFAULT_NAME, VECTORS
 from psyloom.notes import Note
 from psyloom.prose import coefficient, counted, listed, p_statement
 from psyloom.report.columns import P_ADJUSTED, decimal, rows_view, share
+from psyloom.report.component import Chapter, Component, Tables, compose
 from psyloom.report.document import Column, Document, FigureView, Section, TableView, number, view
 from psyloom.report.references import Citations, software
 from psyloom.stats import ALPHA
@@ -22,7 +23,28 @@ _LABEL = Column("label", "Label")
 _ACCURACY = [decimal("mse", "MSE"), decimal("mse_sd", "SD"), share("r2", "R²"), share("r2_sd", "SD")]
 
 
-def report(result: DistressTraining) -> Document:
+def report(result: DistressTraining | TextTraining) -> Document:
+    return _on_texts(result) if isinstance(result, TextTraining) else _on_words(result)
+
+
+def _on_texts(result: TextTraining) -> Document:
+    def describe(tables: Tables, cite: Citations) -> Iterator[Chapter]:
+        methods = (
+            f"{software(result.options.seed)} Markup was removed, texts that were empty or not in English "
+            f"were left out, and names and contact details were hidden. {result.on_people}"
+        )
+        yield Chapter(methods=[methods.strip()], results=())
+        rows = Section("The rows of the file", tables=[rows_view(tables["rows"])], folded=True)
+        yield Chapter(sections=[rows], place=3, results=())
+
+    model, count = result.model, result.summary["n_texts"]
+    facts = {"Rows used": f"{count:,}", **result.study.facts, "Read": f"text in {listed(model.columns)}"}
+    subtitle = f"{result.source}: {counted(count, 'text')}, {listed(model.predictors)}"
+    components = [Component({}, describe), *result.components]
+    return compose(components, "Predicting scores from texts", subtitle, facts, result.notes)
+
+
+def _on_words(result: DistressTraining) -> Document:
     model, network, summary, cite = result.model, result.model.network, result.summary, Citations()
     study = result.study
     by = study.columns["person"] if result.n_people < len(study.table) and "person" in study.columns else ""

@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from psyloom.distress._train.options import Options
 from psyloom.distress.dasentimental.features import FINAL
 from psyloom.distress.dasentimental.model import TrainedModel
+from psyloom.learning.text.result import TextResult
 from psyloom.readers import Study
 from psyloom.report.result import Result
 from psyloom.report.sharing import IN_A_MODEL
@@ -22,7 +23,7 @@ BAGS = ("binary bag", "weighted bag")
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class DistressTraining(Result):
-    """What `train` gives.
+    """What `train` gives for recalled words.
 
     Attributes
     ----------
@@ -117,3 +118,30 @@ class DistressTraining(Result):
 
     def plot_distances(self, ax: Axes | None = None) -> Figure:
         return self.plot("distances", ax)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class TextTraining(TextResult):
+    """What `train` gives for free text.
+
+    Attributes
+    ----------
+    model
+        Fitted to all rows. Pass it to `score`.
+    adjusted_for
+        What the language had to improve on, in words.
+    study
+        Whose each row is.
+    on_people
+        How many people the texts are from, as a sentence. It is empty if nobody wrote two.
+
+    Examples
+    --------
+    >>> from psyloom import distress
+    >>> result = distress.train("essays.csv", text="essay", label="phq9")  # doctest: +SKIP
+    >>> result.validation  # doctest: +SKIP
+    """
+
+    options: Options
+    study: Study
+    on_people: str

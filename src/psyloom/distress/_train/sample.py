@@ -46,17 +46,13 @@ class Sample:
 
 
 def read_sample(options: Options) -> Sample:
-    if not options.words:
-        raise SettingError(
-            f"Training needs {option('words')}, the recalled emotion words. The model then scores text too."
-        )
     stream = RecordStream(options.data, texts=options.words, sheet=options.sheet, rows=ROWS_A_BATCH)
     privacy = Privacy.of(options.keep_words, options.hide_words)
     layout = Layout.find(stream.first, options.words, (), options.missing, privacy)
     responses = Responses.read(stream, layout, Design.of(options), {"label": options.label})
     study = responses.study
     check_groups(study)
-    labels, about_labels = _read_labels(study.further["label"], options.missing, study.unit)
+    labels, about_labels = read_labels(study.further["label"], options.missing, study.unit)
     recalls, about_hidden = _without_private([row for rows, _ in responses.batches() for row in rows])
     notes = [*stream.notes, *study.notes, *about_hidden, *about_labels]
     has_words = np.array([bool(lists) for lists in recalls])
@@ -84,7 +80,7 @@ def _without_private(rows: Sequence[Response]) -> tuple[list[list[tuple[str, ...
     return recalls, [Note("hidden_words_left_out", text, "warning")] if count else []
 
 
-def _read_labels(records: Records, missing: Sequence[object], unit: str) -> tuple[pd.DataFrame, list[Note]]:
+def read_labels(records: Records, missing: Sequence[object], unit: str) -> tuple[pd.DataFrame, list[Note]]:
     if not 0 < len(records.names) <= MOST_LABELS:
         raise SettingError(
             f"Name from 1 to {MOST_LABELS} columns of scores to predict with {option('label')}."

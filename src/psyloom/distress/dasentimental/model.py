@@ -38,11 +38,11 @@ from psyloom.language.english import is_foreign
 from psyloom.language.pipelines import model_status
 from psyloom.language.rules import get_language
 from psyloom.language.vectors import load_word_vectors
-from psyloom.learning import SavedModel, fingerprint, read_model, write_model
+from psyloom.learning import SavedModel, fingerprint, write_model
 from psyloom.progress import Progress
 from psyloom.readers.tables.files import FilePath
 
-_KIND = "distress train"
+KIND = "distress train"
 _FEATURE_ARRAYS = ("position_weights", "means", "spreads")
 _MOST_WORDS_TRIED = 15  # of a row, for its explanation
 
@@ -186,30 +186,10 @@ class TrainedModel(Scorer):
         for number, regressor in enumerate(self.regressors.values()):
             own = regressor.parameters_ | {"target": regressor.target_}
             arrays |= {f"{number}.{name}": values for name, values in own.items()}
-        return write_model(folder, _KIND, about, arrays)
+        return write_model(folder, KIND, about, arrays)
 
 
-def load_model(path: FilePath) -> TrainedModel:
-    """Open a model that `train` made. It is read as data, and no code in it is run.
-
-    Parameters
-    ----------
-    path
-        The output folder of `distress train`, or the folder `model` inside it.
-
-    Examples
-    --------
-    >>> from tempfile import TemporaryDirectory
-    >>> from psyloom.distress import load_model, simulate, train
-    >>> result = train(simulate(60), words="words", label="stress", method="ridge", folds=2, repeats=1)
-    >>> with TemporaryDirectory() as folder:
-    ...     list(load_model(result.model.save(folder)).regressors)
-    ['stress']
-    """
-    return read_model(path, _KIND, _restore)
-
-
-def _restore(saved: SavedModel) -> TrainedModel:
+def restore(saved: SavedModel) -> TrainedModel:
     about, arrays = dict(saved.about), saved.arrays
     words, links = arrays["network_words"].tolist(), arrays["network_links"]
     network = AssociationNetwork(about.pop("network"), words, links)

@@ -37,27 +37,37 @@ def accuracy_table(
 ) -> pd.DataFrame:
     lines, unexplained = [], ((y - held_out[MEAN].predicted) ** 2).mean()
     for method, own in held_out.items():
-        line = {"method": method} | scores_of(y, own, units, people, is_logistic, has_r=method != MEAN)
-        lines.append(line | {"r_squared": 1 - line["rmse"] ** 2 / unexplained})
+        scores = scores_of(y, own, units, people, is_logistic, has_r=method != MEAN)
+        lines.append({"method": method} | scores | {"r_squared": 1 - scores["rmse"] ** 2 / unexplained})
     return pd.DataFrame(lines, columns=list(lines[-1]))
 
 
 def scores_of(
-    y: Vectors, held_out: HeldOut, units: Integers, people: Integers, is_logistic: bool, has_r: bool = True
+    y: Vectors,
+    held_out: HeldOut,
+    units: Integers,
+    people: Integers,
+    is_logistic: bool,
+    *,
+    has_r: bool = True,
+    with_bias: bool = False,
 ) -> dict[str, Any]:
     predicted, inflation = held_out.predicted, np.sqrt(1 + held_out.noise)
     line: dict[str, Any] = {"n_texts": len(y), "n_people": len(np.unique(people))}
     line |= _named("r", _correlation(y, predicted, units, inflation) if has_r else np.full(3, np.nan))
     error = _jackknife(lambda mean: np.log(mean[0] + 1e-300) / 2, [(y - predicted) ** 2], units)
     line |= _named("rmse", np.exp(error.ends().clip(max=700)))
+    if with_bias:
+        line |= _named("bias", _jackknife(lambda mean: mean[0], [predicted - y], units).ends())
     if is_logistic and has_r and np.ptp(y):
         line |= _named("auc", np.array(area_under_curve(y, predicted, units)))
     if line["n_people"] < len(y) and has_r:
         both = pd.DataFrame({"y": y, "predicted": predicted})
         means = both.groupby(people).mean()
-        line |= _named("r_between", _correlation(*means.to_numpy().T, np.arange(len(means)), inflation))
         changes = (both - means.loc[people].to_numpy()).round(10)
-        line |= _named("r_within", _correlation(*changes.to_numpy().T, people, inflation))
+        for name, table, whose in (("r_between", means, means.index), ("r_within", changes, people)):
+            truth, guess = table.to_numpy().T
+            line |= _named(name, _correlation(truth, guess, np.asarray(whose), inflation))
     return line
 
 
@@ -79,8 +89,9 @@ def accuracy_by_group(rows: pd.DataFrame, noise: float, units: Integers, people:
         y, predicted = rows[["observed", "predicted"]].to_numpy()[places].T
         line = {"group": group, "n_texts": len(places), "n_people": len(np.unique(people[places]))}
         if len(np.unique(units[places])) >= FEWEST_FOR_A_SCORE:
-            line |= scores_of(y, HeldOut(predicted, noise), units[places], people[places], False)
-            line |= _named("bias", _jackknife(lambda mean: mean[0], [predicted - y], units[places]).ends())
+            line |= scores_of(
+                y, HeldOut(predicted, noise), units[places], people[places], False, with_bias=True
+            )
         lines.append(line)
     return pd.DataFrame(lines)
 
@@ -103,7 +114,9 @@ def _jackknife(statistic: Callable[[Vectors], Any], values: list[Vectors], units
     sums, sizes = np.array([np.bincount(whose, own) for own in values]), np.bincount(whose)
     totals = sums.sum(axis=1)
     without = statistic((totals[:, None] - sums) / (len(whose) - sizes))
-    return _Jackknife(float(statistic(totals / len(whose))), without.std() * np.sqrt(len(sizes) - 1), len(sizes) - 1)
+    return _Jackknife(
+        float(statistic(totals / len(whose))), without.std() * np.sqrt(len(sizes) - 1), len(sizes) - 1
+    )
 
 
 def _named(name: str, ends: Vectors) -> dict[str, float]:

@@ -49,7 +49,7 @@ class Margins(NamedTuple):
         """`predicted` is held out. `gaps` is the share of each row's columns that have no text."""
         span, errors = np.array([predicted.min(), predicted.max()]), y - predicted
         terms, narrowest = _terms(predicted, gaps, span), max(_NARROWEST * np.abs(errors).mean(), 1e-12)
-        spread = np.linalg.lstsq(terms, np.abs(errors), rcond=1e-6)[0]
+        spread = np.linalg.lstsq(terms, np.abs(errors), rcond=1e-6)[0].astype(float)
         # The error of a row must not narrow its own interval.
         leverage = np.minimum(np.einsum("ij,ji->i", terms, np.linalg.pinv(terms, rcond=1e-6)), 0.9)
         others = (terms @ spread - leverage * np.abs(errors)) / (1 - leverage)

@@ -26,13 +26,19 @@ def draw_predictions(
     ax: Axes | None = None,
 ) -> Figure:
     """`scores` has a line for each outcome, and `values` the labels of those that have two."""
-    canvas, grid = panels(len(scores), ax, columns=2 if len(scores) < 3 else 3, height=215 if len(scores) < 3 else 165)
+    canvas, grid = panels(
+        len(scores), ax, columns=2 if len(scores) < 3 else 3, height=215 if len(scores) < 3 else 165
+    )
     for axes, (_, line) in zip(grid, scores.iterrows(), strict=True):
         rows, name = predictions[predictions["outcome"] == line["outcome"]], shortened(line["outcome"], 18)
         if labels := values.get(line["outcome"]):
-            sides = {label: rows.loc[rows["observed"] == code, "predicted"] for code, label in enumerate(labels)}
+            sides = {
+                label: rows.loc[rows["observed"] == code, "predicted"] for code, label in enumerate(labels)
+            }
             draw_strips(axes, sides, means=line["n_people"] == line["n_texts"])
-            axes.set(xlabel="Observed", ylabel=f"Probability of {shortened(labels[1], 16)}", ylim=(-0.02, 1.02))
+            axes.set(
+                xlabel="Observed", ylabel=f"Probability of {shortened(labels[1], 16)}", ylim=(-0.02, 1.02)
+            )
             axes.set_title(f"{name}, AUC = {coefficient(line.get('auc', np.nan))}", _TITLE)
             continue
         steps, ends = np.unique(rows["observed"]), rows["observed"].agg(["min", "max"])
@@ -48,6 +54,25 @@ def draw_predictions(
 
 
 @print_style()
+def draw_distributions(bins: pd.DataFrame, means: Mapping[str, float], ax: Axes | None = None) -> Figure:
+    canvas, grid = panels(len(means), ax, height=140)
+    for axes, (outcome, rows) in zip(grid, bins.groupby("outcome", sort=False), strict=True):
+        axes.bar(
+            rows["from"],
+            rows["texts"],
+            rows["to"] - rows["from"],
+            align="edge",
+            color=POSITIVE,
+            ec="white",
+            lw=0.4,
+        )
+        axes.axvline(means[str(outcome)], color=MUTED, lw=1, ls="--")
+        axes.set(xlabel=f"Predicted {shortened(str(outcome), 20)}", ylabel="Texts")
+        axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
+    return canvas.figure
+
+
+@print_style()
 def draw_validation(validation: pd.DataFrame, ax: Axes | None = None) -> Figure:
     table = validation[validation["method"] != MEAN]
     count, height = table["outcome"].nunique(), 13 * table["method"].nunique() + 55
@@ -55,13 +80,17 @@ def draw_validation(validation: pd.DataFrame, ax: Axes | None = None) -> Figure:
     for place, (outcome, rows) in enumerate(table.groupby("outcome", sort=False)):
         axes, heights = grid[place], -np.arange(len(rows))
         colours = [MUTED if method in BASELINES else POSITIVE for method in rows["method"]]
-        fills = [own if UNION in method else "white" for own, method in zip(colours, rows["method"], strict=True)]
+        fills = [
+            own if UNION in method else "white" for own, method in zip(colours, rows["method"], strict=True)
+        ]
         axes.axvline(0, color=FAINT, lw=1, zorder=0)
         axes.hlines(heights, rows["r_low"], rows["r_high"], colors=colours, lw=1.2)
         axes.scatter(rows["r"], heights, 20, fills, edgecolors=colours, zorder=3)
         axes.set_yticks(heights, [TITLES[method] * (place % 3 == 0) for method in rows["method"]])
         axes.tick_params(axis="y", length=0)
-        axes.set(xlabel="Held-out r", xlim=(min(table["r_low"].min(), 0) - 0.05, 1), ylim=(0.4 - len(rows), 0.6))
+        axes.set(
+            xlabel="Held-out r", xlim=(min(table["r_low"].min(), 0) - 0.05, 1), ylim=(0.4 - len(rows), 0.6)
+        )
         axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
         axes.set_title(shortened(str(outcome), 22), _TITLE)
     return canvas.figure

@@ -39,7 +39,9 @@ class Predictor(NamedTuple):
     margins: Margins | None  # a probability has none
 
     def raw(self, blocks: Blocks) -> Vectors:
-        return sum((blocks[key] @ weights for key, weights in self.coefficients.items()), np.array(self.offset))
+        return sum(
+            (blocks[key] @ weights for key, weights in self.coefficients.items()), np.array(self.offset)
+        )
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -96,13 +98,43 @@ class TextModel:
         model.own_encoder(progress)
         return model
 
+    def columns_for(self, typed: Sequence[str]) -> list[str]:
+        """Which of a file's columns stand for its own, in their order. The user named the `typed` ones."""
+        if len(self.columns) == 1 and len(typed) == 1:
+            return list(typed)
+        names = [
+            name.strip()
+            for entry in typed
+            for name in ([entry] if entry in self.columns else entry.split(","))
+        ]
+        if {name.casefold() for name in names} <= {name.casefold() for name in self.columns}:
+            return list(self.columns)
+        if len(names) != len(self.columns):
+            raise SettingError(
+                f"The model was trained on the {_columns(self.columns)}. With {option('text')}, name "
+                f"{counted(len(self.columns), 'column')} in that order, or leave it out if yours have those "
+                "names."
+            )
+        own = {name.casefold(): place for place, name in enumerate(self.columns)}
+        if moved := [name for place, name in enumerate(names) if own.get(name.casefold(), place) != place]:
+            raise SettingError(
+                f"{option('text')} has {moved[0]} in another place than {listed(self.columns)} have."
+            )
+        return names
+
+    def is_familiar(self, predicted: pd.DataFrame) -> pd.Series:
+        """Whether each row of `predict` is like the training texts in its length and its words."""
+        fewest, most = self.about["n_words"]
+        is_usual = predicted["n_words"].between(fewest / 2, 2 * most).fillna(False).astype(bool)
+        return is_usual & (predicted["known_words"] >= self.about["known_words"] / 2)
+
     def names_of(self, outcome: str) -> list[str]:
-        """The columns of `predict` for an outcome: the prediction, and the ends of its interval if it has one."""
+        """The columns of `predict` for an outcome: the prediction, and the ends of any interval."""
         parts = ["predicted", *["low", "high"] * (self.predictors[outcome].margins is not None)]
         return parts if len(self.predictors) == 1 else [f"{part}_{outcome}" for part in parts]
 
     def predict(self, texts: Iterable[str] | pd.DataFrame) -> pd.DataFrame:
-        """Give each row its status, the prediction, its 90% interval, and the share of its words that are known.
+        """Give each row its status, the prediction, its 90% interval, and its share of known words.
 
         For an outcome with two values, the prediction is the probability of the second.
 
@@ -113,25 +145,32 @@ class TextModel:
         """
         if isinstance(texts, pd.DataFrame):
             if not set(self.columns) <= set(texts):
-                raise DataError(f"The model needs the {_columns(self.columns)}, and was given {listed(texts)}.")
+                raise DataError(
+                    f"The model needs the {_columns(self.columns)}, and was given {listed(texts)}."
+                )
             table = texts[list(self.columns)]
         elif len(self.columns) > 1 or isinstance(texts, str):
-            raise DataError(f"The model takes a data frame with the {_columns(self.columns)}, or a list for one.")
+            raise DataError(
+                f"The model takes a data frame with the {_columns(self.columns)}, or a list for one."
+            )
         else:
             table = pd.Series(texts if isinstance(texts, pd.Series) else list(texts), dtype=object).to_frame()
         return self.predict_cleaned(self.cleaned(table.to_numpy(object))).set_axis(table.index)
 
     def cleaned(self, rows: Iterable[Iterable[Any]]) -> list[list[Cleaned]]:
         privacy = self.privacy
-        return [[clean(text if isinstance(text, str) else "", privacy, self.language) for text in row] for row in rows]
+        return [
+            [clean(text if isinstance(text, str) else "", privacy, self.language) for text in row]
+            for row in rows
+        ]
 
     def predict_cleaned(self, rows: Sequence[Sequence[Cleaned]]) -> pd.DataFrame:
         """A row's results do not depend on the other rows."""
         table = pd.DataFrame({"status": pd.Series(map(status_of, rows), dtype="str")})
-        used = np.flatnonzero(table["status"] == USED)
+        used = np.flatnonzero(table["status"] == USED).tolist()
         names = [name for outcome in self.predictors for name in self.names_of(outcome)]
         numbers = np.full((len(rows), len(names) + 2), np.nan)
-        if len(used):
+        if used:
             readings = self.read([[one.text for one in rows[row]] for row in used])
             blocks, gaps, columns = blocks_of(self.maps, readings), gaps_of(readings), []
             for predictor in self.predictors.values():
@@ -143,7 +182,9 @@ class TextModel:
 
     def read(self, rows: Sequence[Sequence[str]]) -> list[Reading]:
         encoder = self.own_encoder()
-        return [Reading.of(texts, self.language, self.dictionary, encoder) for texts in zip(*rows, strict=True)]
+        return [
+            Reading.of(texts, self.language, self.dictionary, encoder) for texts in zip(*rows, strict=True)
+        ]
 
     def save(self, folder: FilePath) -> Path:
         """Write model.json and arrays.npz into `folder`, and return it."""
@@ -195,7 +236,9 @@ class TextModel:
             weights = ((*key.split("."), values) for key, values in under(f"weights{number}").items())
             coefficients = {(int(place), family): values for place, family, values in weights}
             margins = under(f"margins{number}")
-            predictors[name] = Predictor(coefficients, offset, Link(*link), Margins(**margins) if margins else None)
+            predictors[name] = Predictor(
+                coefficients, offset, Link(*link), Margins(**margins) if margins else None
+            )
         lists = json.loads(saved.arrays["dictionary"].tobytes())
         return cls(
             tuple(about["columns"]),
@@ -211,7 +254,9 @@ class TextModel:
 
 def blocks_of(maps: Sequence[FeatureMap], readings: Sequence[Reading]) -> Blocks:
     pairs = enumerate(zip(maps, readings, strict=True))
-    return {(place, name): block for place, (own, read) in pairs for name, block in own.transform(read).items()}
+    return {
+        (place, name): block for place, (own, read) in pairs for name, block in own.transform(read).items()
+    }
 
 
 def gaps_of(readings: Sequence[Reading]) -> Vectors:

@@ -1,6 +1,5 @@
 """Nested cross-validation. A fold's penalties and weights are chosen by predicting the other folds."""
 
-from collections.abc import Sequence
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 

@@ -18,7 +18,7 @@ from psyloom.learning.text.training import Training
 from psyloom.notes import Note
 from psyloom.privacy import FEWEST_PEOPLE
 from psyloom.prose import coefficient, counted, interval, listed, p_statement, percent, shortened
-from psyloom.report.columns import P, P_ADJUSTED, percentage, share, with_intervals
+from psyloom.report.columns import P_ADJUSTED, P, share, with_intervals
 from psyloom.report.component import Chapter, Component, Tables
 from psyloom.report.document import Column, FigureView, Section, TableView, number, view
 from psyloom.report.references import Citations
@@ -59,9 +59,9 @@ def _describe(model: TextModel, adjusted_for: str, tables: Tables, cite: Citatio
         findings.append(_finding(gain, own, values.get(gain["outcome"]), adjusted_for, len(gains) > 1))
         yield Chapter(findings[-1:], rank=rank, results=())
     text = [
-        "Every prediction here was made by a model that had seen no text of that person. An r near or below 0 "
-        "means that a family of features predicts nothing. On texts from another prompt or population, expect "
-        f"less. {FOR_RESEARCH}",
+        "Every prediction here was made by a model that had seen no text of that person. An r near or "
+        "below 0 means that a family of features predicts nothing. On texts from another prompt or "
+        f"population, expect less. {FOR_RESEARCH}",
         *_about_intervals(tables),
     ]
     scores = validation[validation["method"] == UNION]
@@ -77,7 +77,8 @@ def _describe(model: TextModel, adjusted_for: str, tables: Tables, cite: Citatio
         FigureView(
             "validation",
             "How well each family of features predicts",
-            "Held-out correlations with 95% confidence intervals. Grey lines use nothing of what was written.",
+            "Held-out correlations with 95% confidence intervals. Grey lines use nothing of what was "
+            "written.",
             partial(draw_validation, validation),
         ),
     ]
@@ -94,20 +95,28 @@ def _finding(
     explained = f"from {coefficient(gain['r_squared_baseline'])} to {coefficient(gain['r_squared'])}"
     accuracy = described(scores, values, lines.at[MEAN, "rmse"])
     if gain["is_clear"]:
-        code, text = "language_predicts", (
-            f"The language predicted {name} in people whom the model had not seen, {accuracy}. Added to "
-            f"{adjusted_for}, it raised the held-out R² {explained}, {added}.{by_level(scores)}"
+        code, text = (
+            "language_predicts",
+            (
+                f"The language predicted {name} in people whom the model had not seen, {accuracy}. Added to "
+                f"{adjusted_for}, it raised the held-out R² {explained}, {added}.{by_level(scores)}"
+            ),
         )
     else:
-        code, text = "language_adds_nothing_clear", (
-            f"The language did not clearly improve on {adjusted_for} in predicting {name}: the held-out R² went "
-            f"{explained}, {added}."
+        code, text = (
+            "language_adds_nothing_clear",
+            (
+                f"The language did not clearly improve on {adjusted_for} in predicting {name}: the held-out "
+                f"R² went {explained}, {added}."
+            ),
         )
         if scores["r_low"] > 0:
             text += f" Without that comparison it had {estimate(scores, 'r', 'r')}."
     needed = stats.t.isf(ALPHA / 2 * (gain["p"] / gain["p_adjusted"] if gain["p"] else 1), gain["df"])
     if abs(gain["t"] - needed) < _BY_THE_FOLDS:
-        return Note(f"{code}_borderline", f"Borderline, so other folds may decide otherwise. {text}", "warning")
+        return Note(
+            f"{code}_borderline", f"Borderline, so other folds may decide otherwise. {text}", "warning"
+        )
     return Note(code, text, "info" if gain["is_clear"] else "warning")
 
 
@@ -135,7 +144,7 @@ def by_level(scores: pd.Series) -> str:
 
 def estimate(scores: pd.Series, key: str, symbol: str) -> str:
     ends = (scores.get(name, math.nan) for name in (key, f"{key}_low", f"{key}_high"))
-    return f"{symbol} = {interval(*ends, named=True)}"  # type: ignore[call-arg]
+    return f"{symbol} = {interval(*ends, named=True)}"
 
 
 def in_units(size: float) -> Callable[[float], str]:
@@ -150,12 +159,15 @@ def _about_intervals(tables: Tables) -> Iterator[str]:
         inside, written = rows["observed"].between(rows["low"], rows["high"]).mean(), in_units(whole)
         yield (
             f"The {percent(COVERAGE)} prediction intervals of {shortened(str(outcome), 40)} held "
-            f"{percent(inside)} of the true values. They were {written(width)} wide on average, in an observed "
-            f"range of {written(whole)}" + (", so one says little about a single text." if width > _WIDE * whole else ".")
+            f"{percent(inside)} of the true values. They were {written(width)} wide on average, in an "
+            f"observed range of {written(whole)}"
+            + (", so one says little about a single text." if width > _WIDE * whole else ".")
         )
 
 
-def scores_view(title: str, source: str, table: pd.DataFrame, leading: list[Column], **options: Any) -> TableView:
+def scores_view(
+    title: str, source: str, table: pd.DataFrame, leading: list[Column], **options: Any
+) -> TableView:
     """Of lines that `accuracy.scores_of` made."""
     shown = table.copy()
     for key in ("r", "auc", "r_between", "r_within"):
@@ -167,8 +179,11 @@ def scores_view(title: str, source: str, table: pd.DataFrame, leading: list[Colu
             for _, rows in table.groupby("outcome")
         )
     headings = {"r": "r", "rmse": "RMSE", "auc": "AUC", "r_between": "r between", "r_within": "r within"}
-    columns = [*leading, *(number(key, heading, str) for key, heading in (headings | {"bias": "Bias"}).items())]
-    return view(title, source, shown, [*columns, percentage("covered", "Inside their interval")], **options)
+    columns = [
+        *leading,
+        *(number(key, heading, str) for key, heading in (headings | {"bias": "Bias"}).items()),
+    ]
+    return view(title, source, shown, columns, **options)
 
 
 def _views(tables: Tables, adjusted_for: str) -> list[TableView]:
@@ -177,10 +192,14 @@ def _views(tables: Tables, adjusted_for: str) -> list[TableView]:
     if "r_between" in validation:
         note += " r between is that of people's means, and r within that of their distances from those."
     leading = [OUTCOME, Column("method", "Predicted from", TITLES.__getitem__)]
-    views = [scores_view("Held-out accuracy", "validation", validation, leading, note=note, for_manuscript=True)]
+    views = [
+        scores_view("Held-out accuracy", "validation", validation, leading, note=note, for_manuscript=True)
+    ]
     columns = [OUTCOME, share("r_squared_baseline", "R² without"), share("r_squared", "R² with")]
     columns += [number("added", "ΔR²", str), P, *[P_ADJUSTED] * (len(gains) > 1)]
-    note = f"Held-out R² from {adjusted_for}, without and with the language. Below 0, the mean predicts better."
+    note = (
+        f"Held-out R² from {adjusted_for}, without and with the language. Below 0, the mean predicts better."
+    )
     table = gains.assign(added=with_intervals(gains, "added"))
     views.append(view("What the language adds", "gains", table, columns, note=note, for_manuscript=True))
     if "group_accuracy" in tables and "r" in (groups := tables["group_accuracy"]):
@@ -188,6 +207,19 @@ def _views(tables: Tables, adjusted_for: str) -> list[TableView]:
         leading = [OUTCOME, Column("group", "Group"), number("n_people", "People")]
         views.append(scores_view("Accuracy in each group", "group_accuracy", groups, leading, note=note))
     return views
+
+
+def applied_method(model: TextModel, cite: Citations) -> str:
+    """For the methods of a report that applies the model."""
+    people = max(own["n_people"] for own in model.about["outcomes"].values())
+    text = (
+        "Scores came from ridge regressions that were trained on the texts of "
+        f"{counted(people, 'person', 'people')}"
+    )
+    if not model.encoder:
+        return f"{text}, with their words and phrases."
+    card = card_of(model.encoder.name)
+    return f"{text}, with their words, phrases and sentence embeddings ({card.title}; {cite(card.citation)})."
 
 
 def _methods(model: TextModel, validation: pd.DataFrame, cite: Citations) -> str:
@@ -205,14 +237,18 @@ def _methods(model: TextModel, validation: pd.DataFrame, cite: Citations) -> str
     each = f" in each of the {counted(len(model.columns), 'column')}" * (len(model.columns) > 1)
     has_intervals = any(predictor.margins for predictor in model.predictors.values())
     return (
-        f"For prediction, a text{each} was described by {listed([*features, 'its length'])}. No outcome had a part "
-        "in making these features. Ridge regressions were fitted to each family of features and to all together, "
-        f"and were combined with non-negative weights ({cite('breiman1996')}). Accuracy was estimated by "
-        f"{FOLDS}-fold cross-validation over people, stratified by the outcome, with penalties and weights chosen "
-        "by an inner cross-validation of the training folds. Confidence intervals are by the jackknife over "
-        "people, and those of r were widened for the dependence between folds. What the language added was tested "
-        "on the held-out squared errors of models with and without it"
-        + (f", with the adjustment of {cite.narrative('holm1979')} over the outcomes." if len(model.predictors) > 1 else ".")
+        f"For prediction, a text{each} was described by {listed([*features, 'its length'])}. No outcome had "
+        "a part in making these features. Ridge regressions were fitted to each family of features and to "
+        f"all together, and were combined with non-negative weights ({cite('breiman1996')}). Accuracy was "
+        f"estimated by {FOLDS}-fold cross-validation over people, stratified by the outcome, with penalties "
+        "and weights chosen by an inner cross-validation of the training folds. Confidence intervals are "
+        "by the jackknife over people, and those of r were widened for the dependence between folds. What "
+        "the language added was tested on the held-out squared errors of models with and without it"
+        + (
+            f", with the adjustment of {cite.narrative('holm1979')} over the outcomes."
+            if len(model.predictors) > 1
+            else "."
+        )
         + " Prediction intervals were set from the held-out errors." * has_intervals
         + " Probabilities were calibrated by logistic regression." * bool(two_values(model))
     )

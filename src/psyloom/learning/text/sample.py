@@ -85,7 +85,10 @@ def read_sample(
     progress: Progress,
 ) -> Sample:
     """`records` and `outcomes` have the rows of the study's table. `keyword` is the outcomes' option."""
-    for name, count, most in ((keyword, outcomes.shape[1], MOST_OUTCOMES), ("text", len(places), MOST_COLUMNS)):
+    for name, count, most in (
+        (keyword, outcomes.shape[1], MOST_OUTCOMES),
+        ("text", len(places), MOST_COLUMNS),
+    ):
         if not 0 < count <= most:
             raise SettingError(f"Name from 1 to {most} columns with {option(name)}. It names {count}.")
     written = pd.DataFrame(dict(enumerate(map(records.texts, places))), dtype=object)
@@ -105,14 +108,22 @@ def read_sample(
     notes = _about_gaps(texts[statuses == USED])
     for status, is_lacking, what in (
         (NO_OUTCOME, outcomes.isna().all(axis=1), listed(outcomes, most=4, last="or")),
-        (NO_COVARIATE, covariates.isna().any(axis=1), listed(covariates.columns[covariates.isna().any()], last="or")),
+        (
+            NO_COVARIATE,
+            covariates.isna().any(axis=1),
+            listed(covariates.columns[covariates.isna().any()], last="or"),
+        ),
     ):
         if (is_lacking := is_lacking & (statuses == USED)).any():
             statuses[is_lacking] = status
             text = f"{counted(int(is_lacking.sum()), 'row')} with a text had no {what}, and played no part."
             notes.append(Note(status.replace(" ", "_"), text, "warning"))
     used = statuses == USED
-    texts, written, covariates = texts[used], written[used].where(texts[used].to_numpy() != "", ""), covariates[used]
+    texts, written, covariates = (
+        texts[used],
+        written[used].where(texts[used].to_numpy() != "", ""),
+        covariates[used],
+    )
     people = study.table.loc[used, "person"]
     units = _units(texts, people, notes) if len(texts) else np.empty(0, dtype=np.intp)
     numbers, values = _as_numbers(outcomes[used])
@@ -147,20 +158,21 @@ def _check_texts(texts: pd.DataFrame, statuses: pd.Series, language: Language) -
         reasons = listed(f"{rows:,} {status}" for status, rows in others.items())
         raise DataError(
             f"Relating language to an outcome needs at least {FEWEST_TEXTS} {language.name} texts, and "
-            f"{listed(texts)} gave {count:,}"
-            + f" (left out: {reasons})" * bool(reasons)
-            + f". {advice}"
+            f"{listed(texts)} gave {count:,}" + f" (left out: {reasons})" * bool(reasons) + f". {advice}"
         )
     for name, column in texts.items():
         if (count := column[column != ""].str.casefold().nunique()) < _FEWEST_DIFFERENT_TEXTS:
             raise DataError(
                 f"{name} holds only {counted(count, f'different {language.name} text')}, and a column needs "
-                f"{_FEWEST_DIFFERENT_TEXTS}. {advice} A column of a few labels belongs in {option('covariates')}."
+                f"{_FEWEST_DIFFERENT_TEXTS}. {advice} A column of a few labels belongs in "
+                f"{option('covariates')}."
             )
 
 
 def _about_gaps(texts: pd.DataFrame) -> list[Note]:
-    gaps = [f"{count:,} in {shortened(str(name), 40)}" for name, count in (texts == "").sum().items() if count]
+    gaps = [
+        f"{count:,} in {shortened(str(name), 40)}" for name, count in (texts == "").sum().items() if count
+    ]
     text = f"Some rows had no text to analyse in one column, and were used with their others: {listed(gaps)}."
     return [Note("some_texts_missing", text)] if gaps else []
 
@@ -174,8 +186,8 @@ def _units(texts: pd.DataFrame, people: pd.Series, notes: list[Note]) -> Integer
         units = independent_units(pd.Series(units), long.reset_index(drop=True))
     if merged := people.nunique() - len(np.unique(units)):
         text = (
-            f"{counted(merged, 'person', 'people')} gave a copy of someone else's text. Those who share a text "
-            "count as one person, so no model was tested on a copy of what it learnt."
+            f"{counted(merged, 'person', 'people')} gave a copy of someone else's text. Those who share a "
+            "text count as one person, so no model was tested on a copy of what it learnt."
         )
         notes.append(Note("repeated_texts", text))
     return units

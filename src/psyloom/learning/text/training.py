@@ -15,7 +15,14 @@ from psyloom.learning.text.calibration import Link, Margins
 from psyloom.learning.text.features import FAMILIES, FeatureMap, Reading
 from psyloom.learning.text.methods import BOTH, COVARIATES, FULL, LENGTH, MEAN, UNION
 from psyloom.learning.text.model import Blocks, Predictor, TextModel, blocks_of, familiarity, gaps_of
-from psyloom.learning.text.nesting import Folds, Tuned, stacking_weights, stratified_folds, training_rows, tune
+from psyloom.learning.text.nesting import (
+    Folds,
+    Tuned,
+    stacking_weights,
+    stratified_folds,
+    training_rows,
+    tune,
+)
 from psyloom.learning.text.ridge import Design
 from psyloom.learning.text.sample import Sample
 from psyloom.options import BaseOptions
@@ -83,7 +90,7 @@ def train(
     gains["p_adjusted"] = holm(gains["p"])
     gains["is_clear"] = (gains["added"] >= _SMALLEST_GAIN) & (gains["p_adjusted"] < ALPHA)
     about = _about(sample, validation, gains, *familiarity(maps, readings))
-    identity, columns = encoder and encoder.identity, tuple(sample.texts)
+    identity, columns = encoder.identity if encoder else None, tuple(sample.texts)
     model = TextModel(columns, code, identity, about, maps, dictionary, predictors)
     leading = [name for name in ("id", "row", "occasion", "group") if name in predictions]
     predictions = predictions[[*leading, *predictions.columns.difference(leading, sort=False)]]
@@ -146,7 +153,12 @@ def _held_out(fits: Sequence[Tuned], y: Vectors, folds: Folds, is_logistic: bool
 
 
 def _predictor(
-    union: Mapping[Recipe, Tuned], blocks: Blocks, y: Vectors, held_out: Vectors, gaps: Vectors, is_logistic: bool
+    union: Mapping[Recipe, Tuned],
+    blocks: Blocks,
+    y: Vectors,
+    held_out: Vectors,
+    gaps: Vectors,
+    is_logistic: bool,
 ) -> Predictor:
     known = ~np.isnan(y)
     own = np.array([fit.held_out[known] for fit in union.values()])
@@ -161,13 +173,20 @@ def _predictor(
 
 
 def _tables(
-    sample: Sample, y: Vectors, folds: Folds, held_out: Mapping[str, HeldOut], gaps: Vectors, predictor: Predictor
+    sample: Sample,
+    y: Vectors,
+    folds: Folds,
+    held_out: Mapping[str, HeldOut],
+    gaps: Vectors,
+    predictor: Predictor,
 ) -> tuple[pd.DataFrame, ...]:
     known, predicted = folds >= 0, held_out[UNION].predicted
     ends = np.full((2, len(y)), np.nan)
     for train in training_rows(folds) if predictor.margins else ():
         test, link = known & ~train, Link.fit(y[train], y[train], False)
-        ends[:, test] = Margins.fit(predicted[train], gaps[train], y[train])(predicted[test], gaps[test], link)
+        ends[:, test] = Margins.fit(predicted[train], gaps[train], y[train])(
+            predicted[test], gaps[test], link
+        )
     rows = leading_columns(sample.who).assign(fold=folds + 1, observed=y, predicted=predicted)
     rows = rows.assign(low=ends[0], high=ends[1])[known]
     own = {method: one._replace(predicted=one.predicted[known]) for method, one in held_out.items()}
@@ -177,7 +196,7 @@ def _tables(
         coverage = rows["observed"].between(rows["low"], rows["high"]).mean()
         validation["coverage"] = np.where(validation["method"] == UNION, coverage, np.nan)
     baseline, full = (BOTH, FULL) if FULL in own else (LENGTH, UNION)
-    gain = gain_of(y[known], *(own[method].predicted for method in (MEAN, baseline, full)), units)
+    gain = gain_of(y[known], own[MEAN].predicted, own[baseline].predicted, own[full].predicted, units)
     groups = accuracy_by_group(rows, own[UNION].noise, units, people)
     return validation, pd.DataFrame([{"baseline": baseline} | gain]), rows, groups
 
@@ -187,9 +206,12 @@ def _about(
 ) -> dict[str, Any]:
     scores = validation[validation["method"] == UNION].set_index("outcome")
     outcomes = {
-        gain.outcome: scores.loc[gain.outcome, ["n_texts", "n_people", "r", "r_low", "r_high", "rmse"]].to_dict()
+        gain.outcome: scores.loc[
+            gain.outcome, ["n_texts", "n_people", "r", "r_low", "r_high", "rmse"]
+        ].to_dict()
         | {
             "values": sample.values.get(gain.outcome),
+            "mean": sample.outcomes[gain.outcome].mean(),
             "beats_baseline": bool(gain.is_clear),
         }
         for gain in gains.itertuples()

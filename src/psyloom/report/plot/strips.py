@@ -30,8 +30,8 @@ def draw_dots(axes: Axes, x: ArrayLike, y: ArrayLike, colour: str, marker: str =
     )
 
 
-def draw_strips(axes: Axes, values_by_group: Mapping[str, ArrayLike]) -> None:
-    """A strip of dots for each group, and beside it the mean with its 95% interval."""
+def draw_strips(axes: Axes, values_by_group: Mapping[str, ArrayLike], *, means: bool = True) -> None:
+    """A strip of dots for each group, and beside it the mean with its 95% interval, if dots are people."""
     jitter = np.random.default_rng(0)
     for place, given in enumerate(values_by_group.values()):
         values = np.asarray(given, dtype=float)
@@ -39,7 +39,7 @@ def draw_strips(axes: Axes, values_by_group: Mapping[str, ArrayLike]) -> None:
         draw_dots(
             axes, place - 0.08 + jitter.uniform(-0.2, 0.2, len(values)), values, group_colour(place + 1)
         )
-        if len(values) > 1:
+        if means and len(values) > 1:
             margin = t.ppf(0.975, len(values) - 1) * sem(values)
             axes.errorbar(place + 0.27, values.mean(), margin, fmt="o", color=INK, markersize=2.8, lw=0.9)
     name_the_places(axes, list(values_by_group))
