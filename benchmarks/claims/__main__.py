@@ -10,7 +10,7 @@ from importlib import import_module
 
 from claims.trial import measure
 
-ANALYSES = ("questionnaire", "meanings", "confirm", "distress", "fluency", "corpus")
+ANALYSES = ("questionnaire", "meanings", "confirm", "distress", "fluency", "corpus", "outcomes")
 RESEEDED = 0.2  # of the samples
 
 if __name__ == "__main__":

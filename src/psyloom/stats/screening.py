@@ -122,9 +122,10 @@ def _left_of(r: Vectors) -> Vectors:
 
 
 def _lines(r: Vectors, se: Vectors, p: Vectors, varies: Any) -> Vectors:
-    """`se` is that of Fisher's z. It is widened so that the interval says no more than p does."""
+    """`se` is that of Fisher's z. The interval says no more than p does, and p no more than the interval."""
     z, deviate = np.arctanh(r.clip(-1 + 1e-12, 1 - 1e-12)), -special.ndtri(p / 2)
     se = np.maximum(se, np.abs(z) / np.maximum(deviate, 1))
+    p = np.where(np.abs(z) < Z * se, np.maximum(p, 2 * special.ndtr(-np.abs(z) / se)), p)
     return np.where(
         varies[:, None], np.column_stack([r, np.tanh(z - Z * se), np.tanh(z + Z * se), p]), np.nan
     )

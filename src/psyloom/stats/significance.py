@@ -82,18 +82,18 @@ def benjamini_hochberg(p: ArrayLike) -> Floats:
     return adjusted
 
 
-def weighted_fdr(p: Vectors, families: Integers) -> Vectors:
-    """Benjamini and Hochberg's adjustment over all tests, with the same weight for each family.
+def fdr_by_family(p: Vectors, families: Integers) -> Vectors:
+    """Benjamini and Bogomolov's adjustment: within each family, and stricter if few families find any.
 
-    So twenty categories are not drowned by five thousand words. No p is made smaller than it was.
+    Twenty categories are then neither drowned by five thousand words, nor let through on their strength.
     """
-    sizes = np.bincount(families, ~np.isnan(p))
-    tested = np.flatnonzero(~np.isnan(p))
-    weighted = p[tested] * sizes[families[tested]] * np.count_nonzero(sizes) / max(len(tested), 1)
-    falling, adjusted = np.argsort(-weighted), np.full(len(p), np.nan)
-    steps = weighted[falling] * len(tested) / np.arange(len(tested), 0, -1)
-    adjusted[tested[falling]] = np.minimum.accumulate(steps)
-    return np.maximum(adjusted, p).clip(max=1)
+    within = np.full(len(p), np.nan)
+    members = [families == family for family in np.unique(families[~np.isnan(p)])]
+    for own in members:
+        within[own] = benjamini_hochberg(p[own])
+    levels = np.sort(benjamini_hochberg([np.nanmin(within[own]) for own in members]))
+    bounds = np.maximum(levels, np.outer(within, len(members) / np.arange(1, len(members) + 1)))
+    return bounds.min(axis=1, initial=1)
 
 
 def two_stage_fdr(p: Floats) -> Floats:

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from psyloom.corpus._relate.features import KINDS, Features
+from psyloom.corpus._relate.features import PHRASE, WORD, Features
 from psyloom.corpus._relate.options import Options
 from psyloom.language.terms import users_of
 from psyloom.learning.text.sample import Sample
 from psyloom.parallel import ordered_map
 from psyloom.stats.screening import COLUMNS, Untestable, between_people, within_people
-from psyloom.stats.significance import ALPHA, weighted_fdr
+from psyloom.stats.significance import ALPHA, fdr_by_family
 
 BETWEEN, WITHIN = "between", "within"
 
@@ -53,7 +53,7 @@ def associate(sample: Sample, features: Features, options: Options) -> Associati
         found = ordered_map(test, trials, step="Testing the features", **options.pick("jobs", "progress"))
     effects = pd.concat([table for _, table in found], ignore_index=True).reindex(columns=_COLUMNS)
     families = effects.groupby(["outcome", "level", "kind"]).ngroup().to_numpy(np.intp)
-    effects["p_adjusted"] = weighted_fdr(effects["p"].to_numpy(float), families)
+    effects["p_adjusted"] = fdr_by_family(effects["p"].to_numpy(float), families)
     counts = (
         (effects["p_adjusted"] < ALPHA).groupby([effects["outcome"], effects["level"]]).agg(["size", "sum"])
     )
@@ -68,24 +68,19 @@ def significant(effects: pd.DataFrame) -> pd.DataFrame:
     return effects[effects["p_adjusted"] < ALPHA]
 
 
-def leading(effects: pd.DataFrame, most: dict[str, int]) -> pd.DataFrame:
+def leading(effects: pd.DataFrame, most: dict[str, int], *, spares_words: bool = True) -> pd.DataFrame:
     """Of one outcome and level, the strongest significant features of each kind and direction.
 
-    A phrase is passed over if it only repeats a stronger one, or a stronger word.
+    One that only repeats a stronger word or phrase is passed over, unless it is a word and those are spared.
     """
     chosen: list[Any] = []
     for _, rows in significant(effects).groupby(effects["effect"] > 0):
-        said: list[str] = []
-        room = dict(most)
+        said, room = list[str](), dict(most)
         for line in rows.itertuples():
-            padded = f" {line.feature} "
-            is_repeat = line.kind == KINDS[1] and any(_overlap(padded, other) for other in said)
-            if room.get(line.kind, 0) and not is_repeat:
+            padded, is_term = f" {line.feature} ", line.kind in (WORD, PHRASE)
+            may_repeat = not is_term or (spares_words and line.kind == WORD)
+            if room[line.kind] and (may_repeat or not any(padded in one or one in padded for one in said)):
                 chosen.append(line.Index)
                 room[line.kind] -= 1
-                said += [padded] * (line.kind in KINDS[:2])
+                said += [padded] * is_term
     return effects.loc[sorted(chosen)]
-
-
-def _overlap(phrase: str, other: str) -> bool:
-    return phrase in other or other in phrase

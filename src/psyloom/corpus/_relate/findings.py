@@ -11,7 +11,7 @@ from psyloom.corpus._relate.features import CATEGORY, KINDS, PHRASE, THEME, WORD
 from psyloom.corpus.themes.clusters.evidence import RECURRING
 from psyloom.doors import option
 from psyloom.notes import Note
-from psyloom.prose import coefficient, counted, interval, listed, shortened
+from psyloom.prose import coefficient, counted, in_series, interval, listed, shortened
 from psyloom.stats.screening import SPARE_PEOPLE
 from psyloom.stats.significance import ALPHA
 
@@ -50,7 +50,7 @@ def about_features(
         f"false discovery rate {ALPHA:.0%})."
     )
     is_unsteady = (effects["kind"] == THEME) & (effects["stability"] < RECURRING)
-    named = leading(effects[~is_unsteady], _NAMED)
+    named = leading(effects[~is_unsteady], _NAMED, spares_words=False)
     for is_up in (True, False):
         if len(own := named[(named["effect"] > 0) == is_up]):
             text += f" {_side(name, values, is_up, test.level, has_repeats)} {_listed(own)}."
@@ -89,23 +89,27 @@ def _side(name: str, values: tuple[str, str] | None, is_up: bool, level: str, ha
             if values
             else f"was {'above' if is_up else 'below'} their own mean"
         )
-        return f"When their {name} {state}, people used more of"
+        return f"When their {name} {state}, people"
     if values:
-        return f"Those {'more often ' * has_repeats}with {name} = {shortened(values[is_up], 30)} used more of"
-    return f"People with {'higher' if is_up else 'lower'} {'mean ' * has_repeats}{name} used more of"
+        return f"Those {'more often ' * has_repeats}with {name} = {shortened(values[is_up], 30)}"
+    return f"People with {'higher' if is_up else 'lower'} {'mean ' * has_repeats}{name}"
 
 
 def _listed(effects: pd.DataFrame) -> str:
-    def named(line: Any) -> str:
+    """What those people did, with the size of each effect."""
+    clauses: dict[str, list[str]] = {}
+    for line in effects.sort_values(
+        "kind", key=lambda kinds: kinds.isin([THEME, CATEGORY]), kind="stable"
+    ).itertuples():
+        verb, name = "used more of", f"“{line.feature}”"
         if line.kind == THEME:
             code, _, words = line.feature.partition(" ")
-            return f"the theme {code}" + f" “{shortened(words, 45)}”" * bool(words)
-        return f"the category {shortened(line.feature, 30)}" if line.kind == CATEGORY else f"“{line.feature}”"
-
-    lines = list(effects.itertuples())
-    sizes = [f"partial r = {interval(line.effect, line.low, line.high, named=True)}" for line in lines[:1]]
-    sizes += [interval(line.effect, line.low, line.high) for line in lines[1:]]
-    return listed(f"{named(line)} ({size})" for line, size in zip(lines, sizes, strict=True))
+            verb, name = "wrote more on", f"the theme {code}" + f" “{shortened(words, 45)}”" * bool(words)
+        elif line.kind == CATEGORY:
+            verb, name = "scored higher on", f"the category {shortened(line.feature, 30)}"
+        size = "partial r = " * (not clauses) + interval(line.effect, line.low, line.high, named=not clauses)
+        clauses.setdefault(verb, []).append(f"{name} ({size})")
+    return in_series(f"{verb} {listed(names)}" for verb, names in clauses.items())
 
 
 def _detectable(test: Any, effects: pd.DataFrame, n_families: int) -> str:

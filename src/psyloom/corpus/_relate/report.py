@@ -168,8 +168,10 @@ def _about_the_tests(result: Relation, effects: pd.DataFrame, cite: Citations) -
     return text + (
         " So that rare words and skewed outcomes kept the error rate, p-values came from a saddlepoint "
         f"approximation to the residuals' own distribution, after {cite.narrative('bi2020')}, and were "
-        f"never taken to be smaller than under normality. The false discovery rate was held at {ALPHA:.0%} "
-        f"over all {len(effects):,} tests ({cite('benjamini1995')}), with the same weight for each outcome"
-        + ", level" * (effects["level"].nunique() > 1)
-        + f" and kind of feature ({cite('genovese2006')})."
+        f"never taken to be smaller than under normality. Of the {len(effects):,} tests, those of one outcome"
+        + ", level"
+        * (effects["level"].nunique() > 1)
+        + f" and kind of feature formed a family. The false discovery rate "
+        f"({cite('benjamini1995')}) was held at "
+        f"{ALPHA:.0%} on average over the families with any finding ({cite('benjamini2014')})."
     )
