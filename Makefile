@@ -33,6 +33,7 @@ bench: $(READY)  ## Needs the real data. For the peers, see docs/benchmarks.md
 	$(BIN)/python benchmarks/fluency.py
 	$(BIN)/python benchmarks/distress.py
 	$(BIN)/python benchmarks/corpus_predict.py
+	$(BIN)/python benchmarks/counts.py
 	$(BIN)/python benchmarks/growth.py
 	$(BIN)/python benchmarks/privacy.py
 	$(BIN)/python benchmarks/answer_codes.py

@@ -55,6 +55,7 @@ RUNS = {
         path, label="label", method="tfidf-linear", compare=False, **study
     ),
     "corpus predict": lambda path, **study: corpus.predict(path, classifier(path), **study),
+    "corpus count": corpus.count,
     "corpus network": lambda path, **study: corpus.word_network(path, permutations=199, **study),
     "corpus themes": lambda path, **study: corpus.find_themes(path, n_clusters=2, **study),
 }
@@ -65,7 +66,9 @@ def test_every_analysis_reads_the_same_study(study, run):
     path, expected = study
     result = run(path, group="arm", where="site=north")
     tables = {**result.tables, **{name: parts.whole() for name, parts in result.long_tables.items()}}
-    name = next(name for name in ("scores", "people", "predictions", "texts", "posts") if name in tables)
+    name = next(
+        name for name in ("scores", "people", "predictions", "counts", "texts", "posts") if name in tables
+    )
     pd.testing.assert_frame_equal(tables[name][WHO].reset_index(drop=True), expected, check_dtype=False)
     assert (result.summary["n_rows"], result.summary["n_people"]) == (78, 39)
     rows = tables["rows"].set_index("status")["rows"]

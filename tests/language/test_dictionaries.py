@@ -154,6 +154,21 @@ def test_every_layout_gives_the_same_counts(load, name, encoding):
     assert counts(dictionary, "Crying, I lost hope: null null") == (6, {"sad": 3, "fear": 4})
 
 
+@pytest.mark.parametrize("weight", ["", ",1"])
+def test_a_first_row_that_is_data_is_no_header(load, weight):
+    dictionary = load("".join(f"{row}{weight}\n" for row in ("cat,animal", "dog,animal", "word,speech")))
+    assert counts(dictionary, "cat dog word") == (3, {"animal": 2, "speech": 1})
+
+
+def test_terms_may_look_like_marks(load):
+    assert counts(load("DicTerm,answer\nyes,X\nno,X\n"), "Yes and no") == (3, {"answer": 2})
+
+
+def test_a_list_may_hold_a_separator(load):
+    dictionary = load("\n".join([";)", *(f"w{number}x" for number in range(12))]))
+    assert counts(dictionary, "w1x ;) and w2x too") == (4, {"own": 3})
+
+
 @pytest.mark.parametrize("content", ["cry*\nhope\n", "word\ncry*\nhope\n", "cry*\t1\nhope\t1\n"])
 def test_a_plain_list_is_named_after_its_file(load, content):
     assert counts(load(content, "mood.txt"), "crying for hope, a word") == (5, {"mood": 2})

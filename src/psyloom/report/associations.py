@@ -285,16 +285,17 @@ class Related:
         if effects.loc[effects["regression"] == LINEAR, "outcome"].isin(self._two_valued).any():
             text += " An outcome with two values that changed within people thus became a share."
         text += " Each model used the people who lacked none of its variables."
+        has_gains = not self.associations.gains.empty
         if LINEAR in kinds:
             text += (
                 " In linear models, the standard error was the larger of the classical and the HC2 one, with "
-                f"adjusted degrees of freedom ({cite('bell2002')}), and a joint F was the smaller of the "
-                "classical and the HC3 one."
+                f"adjusted degrees of freedom ({cite('bell2002')})"
+                f"{', and a joint F was the smaller of the classical and the HC3 one' * has_gains}."
             )
         if LOGISTIC in kinds:
             text += (
                 " Outcomes with two values were modelled by logistic regression, with Wald tests of single "
-                f"{self.noun}s and a likelihood ratio test of all."
+                f"{self.noun}s{' and a likelihood ratio test of all' * has_gains}."
             )
         return (
             f"{text} Intervals of correlations were Fisher's, or distribution-free where that was wider. The "

@@ -1,6 +1,8 @@
 """Compare the scores by group and occasion, and relate them to outcomes."""
 
 from dataclasses import replace
+from functools import partial
+from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -9,32 +11,47 @@ from psyloom.corpus._count.counting import MEAN_WEIGHT
 from psyloom.corpus.posts.writers import compare_texts, has_comparison
 from psyloom.notes import Note
 from psyloom.parallel.parts import MOST_ROWS_DESCRIBED, Parts
-from psyloom.prose import shortened
+from psyloom.prose import listed, shortened
 from psyloom.readers.study.study import Study
 from psyloom.readers.study.traits import PULLED_IN
 from psyloom.report.associations import Related
 from psyloom.report.comparisons import Compared
-from psyloom.report.component import Component
+from psyloom.report.component import Chapter, Component, Tables
 from psyloom.report.plot.comparisons import MOST_PANELS
+from psyloom.report.references import Citations
 from psyloom.stats import relate_measures
 
+_FEWEST_PEOPLE = 5  # or a tenth of a small study
 _PLACE, _RANK = 2, 1  # their sections follow the coverage, and their findings precede it
 
 
 def study_components(
     rows: Parts, categories: pd.DataFrame, used: pd.Index, study: Study, seed: int
 ) -> tuple[list[Component], list[Note]]:
-    """`used` are the rows of the study's table that were scored. A category without matches is not tested."""
+    """`used` are the rows of the study's table that were scored."""
     has_outcomes = not study.outcomes.columns.empty
     if not has_outcomes and not has_comparison(study):
         return [], []
-    if not (labels := _labels(categories[categories["n_texts"] > 0])):
-        return [], [
-            Note("nothing_to_test", "No word matched, so nothing was compared or related.", "warning")
-        ]
+    labels = _labels(categories)
     scores, notes = _scores(rows, list(labels), used, study, seed)
-    compared, on_comparison = compare_texts(scores, study, labels, "score", seed)
+    people = study.table.loc[scores.index, "person"]
+    fewest = min(_FEWEST_PEOPLE, ceil(people.nunique() / 10))
+    tested = [name for name in labels if _n_unusual(scores[name], people) >= fewest]
+    rule = (
+        "the same for every text"
+        if fewest == 1
+        else f"off its commonest value for fewer than {fewest} people"
+    )
+    if not tested:
+        text = f"Nothing was compared or related, since each score is {rule}."
+        return [], [*notes, Note("nothing_to_test", text, "warning")]
     components, families = [], 0
+    if untested := [shortened(name, 30) for name in labels if name not in tested]:
+        notes.append(Note("scores_not_tested", f"Not tested, since each is {rule}: {listed(untested)}."))
+        methods = f"A score was not tested if it was {rule}, which left {len(tested):,} of {len(labels):,}."
+        components.append(Component({}, partial(_chapter, methods)))
+    scores, labels = scores[tested], {name: labels[name] for name in tested}
+    compared, on_comparison = compare_texts(scores, study, labels, "score", seed)
     if compared:
         families = compared.families
         compared, on_figures = _fitted_to_the_page(replace(compared, other_families=int(has_outcomes)))
@@ -45,6 +62,16 @@ def study_components(
     return components, notes + [
         note for note in on_comparison if not (has_outcomes and note.code == "unused_covariates")
     ]
+
+
+def _n_unusual(scores: pd.Series, people: pd.Series) -> int:
+    """The people with a text that is off the commonest score, which is mostly 0."""
+    known = scores.dropna()
+    return 0 if known.empty else people[known.index[known != known.mode().iloc[0]]].nunique()
+
+
+def _chapter(methods: str, tables: Tables, cite: Citations) -> list[Chapter]:
+    return [Chapter(methods=[methods], place=_PLACE, results=[])]
 
 
 def _labels(categories: pd.DataFrame) -> dict[str, str]:

@@ -12,7 +12,7 @@ from psyloom.prose import counted, listed, shortened
 from psyloom.readers.lexicons.liwc import WordDictionary
 
 _SHORT = 20  # words
-_RARE = 0.05  # of the texts
+_FEW_TEXTS, _RARE = 30, 0.05
 _FEWEST_ENTRIES, _MOST_ENTRIES = 20, 200  # to tell a dictionary's language by
 
 
@@ -51,17 +51,17 @@ def doubts_about(
 
 
 def notes_on(categories: pd.DataFrame, totals: dict[str, int]) -> list[Note]:
-    notes, shares = (
+    notes, n_texts = (
         [],
-        categories.set_index("category")["share_of_texts"].rename(lambda name: shortened(name, 30)),
+        categories["n_texts"].set_axis([shortened(name, 30) for name in categories["category"]]),
     )
-    if shares.any() and len(absent := shares.index[shares == 0]):
+    if n_texts.any() and len(absent := n_texts.index[n_texts == 0]):
         text = f"No text has a word of {counted(len(absent), 'category', 'categories')}: {listed(absent)}."
         notes.append(Note("categories_without_matches", text))
-    if len(rare := shares.index[(shares > 0) & (shares < _RARE)]):
+    if len(rare := n_texts.index[(n_texts > 0) & (n_texts < min(_FEW_TEXTS, _RARE * totals["n_texts"]))]):
         text = (
-            f"Fewer than {_RARE:.0%} of the texts have a word of {listed(rare, last='or')}. A few texts can "
-            "decide a result on such a category."
+            f"Fewer than {_FEW_TEXTS} texts, and under {_RARE:.0%}, have a word of "
+            f"{listed(rare, last='or')}. A few texts can decide a result on such a category."
         )
         notes.append(Note("rare_categories", text))
     if count := totals["n_not_english"]:

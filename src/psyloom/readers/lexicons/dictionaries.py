@@ -47,6 +47,8 @@ def read_dictionary(path: FilePath) -> WordDictionary:
         path.suffix.lower() == ".dic" and "dicterm" not in text.lower()
     ):
         return parse_liwc(text, path.name)
+    elif _is_a_list(lines := text.splitlines()):
+        grid = pd.DataFrame(lines, range(1, len(lines) + 1))
     else:
         grid = parse_grid(text, path.name)
     cells = grid.astype(object).map(as_text).astype("str")
@@ -54,6 +56,11 @@ def read_dictionary(path: FilePath) -> WordDictionary:
     if cells.empty:
         raise DataError(f"{path.name} is empty. {_LAYOUTS}")
     return _dictionary(*_long_table(cells, path.name), path.name)
+
+
+def _is_a_list(lines: list[str]) -> bool:
+    """One entry a line. A few, such as ;) or "well, yes", may hold what would part a table's cells."""
+    return 10 * sum(bool(re.search(r'[\t,;|"]| [-+]?[\d.]+$', line)) for line in lines) < len(lines)
 
 
 def _long_table(cells: pd.DataFrame, source: str) -> tuple[pd.DataFrame, list[Note]]:
@@ -65,10 +72,13 @@ def _long_table(cells: pd.DataFrame, source: str) -> tuple[pd.DataFrame, list[No
         list(names.index[names.map(lambda name, kind=kind: bool(kind.fullmatch(name)))])
         for kind in (_TERM, _CATEGORY, _WEIGHT)
     )
-    is_numeric = body.apply(_holds_weights).astype(bool)
+    is_numeric = (body if len(body) else cells).apply(_holds_weights).astype(bool)
+    is_numeric.iloc[0] &= not is_numeric.all()  # yes, no and 1 can be terms too
     texts, numbers = list(cells.columns[~is_numeric]), list(cells.columns[is_numeric])
     terms, categories = ([place for place in places if place in texts] for places in (terms, categories))
-    if not terms and not categories and not (_values(header[numbers]).isna().all() and numbers):
+    has_a_number = _values(header[numbers]).notna().any() and (len(numbers) == 1 or not terms)
+    recurs = not terms and any(body[place].eq(header[place]).any() for place in texts)  # cat,animal
+    if has_a_number or recurs or not (terms or categories or numbers):
         return _without_header(cells, texts, numbers, own_name, source), []
     # A translated lexicon has the English word first, and the translation after it.
     terms = terms or [place for place in texts if place not in categories][:1]
@@ -119,8 +129,6 @@ def _without_header(
     cells: pd.DataFrame, texts: list[int], numbers: list[int], own_name: str, source: str
 ) -> pd.DataFrame:
     """NRC's word, emotion and number, a word and its weight, a word and its category, or words alone."""
-    if cells.shape[1] == 1:
-        texts, numbers = list(cells.columns), []
     if not 1 <= len(texts) <= 2 or len(numbers) > 1:
         raise DataError(f"The first row of {source} should name its columns. {_LAYOUTS}")
     category = min(reversed(texts), key=lambda place: cells[place].nunique())
@@ -166,7 +174,7 @@ def _dictionary(table: pd.DataFrame, notes: list[Note], source: str) -> WordDict
     is_intercept = table["term"] == _INTERCEPT
     intercepts = dict(table.loc[is_intercept, ["category", "value"]].itertuples(index=False))
     entries: dict[str, frozenset[str]] = defaultdict(frozenset)
-    weights, doubled = {}, 0
+    weights, doubled = {}, set[str]()
     for category, own in table[~is_intercept].groupby("category", sort=False):
         is_graded = bool(intercepts) or not own["value"].isin([0, 1]).all()
         # Among ratings 0 is a rating. Where most values are 0, it says that a word is not in the category.
@@ -177,13 +185,13 @@ def _dictionary(table: pd.DataFrame, notes: list[Note], source: str) -> WordDict
             entries[term] |= {str(category)}
         if is_graded:
             weights[str(category)] = by_term.mean().to_dict()
-            doubled += int((by_term.nunique() > 1).sum())
+            doubled.update(own["term"][by_term.transform("nunique") > 1])
     if not entries:
         raise DataError(f"{source} puts no word in any category. {_LAYOUTS}")
     if doubled:
         text = (
-            f"In {source}, {counted(doubled, 'term')} had several weights in one category, and got their "
-            "mean."
+            f"In {source}, {counted(len(doubled), 'term')} had several weights in one category, and got "
+            "their mean."
         )
         notes = [*notes, Note("weights_averaged", text, "warning")]
     return WordDictionary(source, categories, dict(entries), tuple(notes), weights, intercepts)
