@@ -8,7 +8,7 @@ import pandas as pd
 from psyloom.doors import option
 from psyloom.errors import DataError
 from psyloom.prose import listed
-from psyloom.readers import read_table
+from psyloom.readers.names import read_named_rows
 from psyloom.readers.cells import folded, is_blank, to_numbers
 from psyloom.readers.tables.files import FilePath
 
@@ -55,20 +55,7 @@ def read_names(names: FilePath | pd.DataFrame | None) -> Renaming:
     """A table with the columns kind, number and name, as `tables/names.csv` has them."""
     if names is None:
         return Renaming()
-    source = "the table of names" if isinstance(names, pd.DataFrame) else Path(names).name
-    frame = (names if isinstance(names, pd.DataFrame) else read_table(names).frame).rename(columns=folded)
-    if not {"kind", "number", "name"} <= set(frame.columns) or frame.columns.has_duplicates:
-        raise DataError(
-            f"{source} needs the columns kind, number and name, once each. Start from tables/names.csv."
-        )
-
-    def text(cell: object) -> str:
-        if isinstance(cell, tuple):
-            return "; ".join(cell).removeprefix("'")
-        return "" if is_blank(cell) else " ".join(str(cell).split()).removeprefix("'")
-
-    cells = frame.reindex(columns=["kind", "number", "name", "members"]).astype(object).map(text)
-    cells = cells[cells["name"] != ""]
+    cells, source = read_named_rows(names, ["kind", "number", "name"], ["members"])
     rows = cells.assign(
         kind=cells["kind"].map(folded), number=to_numbers(cells["number"].astype("str").str.lstrip("FCfc"))
     )

@@ -4,6 +4,7 @@ from .clusters.description import Description, describe_clusters, key_phrases
 from .clusters.kmeans import Centroids, Clusters, find_clusters
 from .clusters.topics import find_topics, telling_words
 from .graph.knowledge_graph import KnowledgeGraph, build_knowledge_graph
+from .model import ThemeModel
 from .ngrams import PhraseCounts, count_phrases
 from .result import Themes
 from .stressors.analysis import dictionary_shares, stressor_dictionary, stressor_shares, with_categories
@@ -16,6 +17,7 @@ __all__ = [
     "Description",
     "KnowledgeGraph",
     "PhraseCounts",
+    "ThemeModel",
     "Themes",
     "assign_posts",
     "build_knowledge_graph",

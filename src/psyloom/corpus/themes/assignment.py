@@ -1,34 +1,24 @@
-"""Give posts their cluster and stressor. No post depends on another, so any worker may take any batch."""
+"""Give posts their themes and stressor. No post depends on another, so any worker may take any batch."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn.preprocessing import normalize
 
 from psyloom.arrays import Vectors
 from psyloom.corpus.posts.reading import Posts, encode_batch
-from psyloom.corpus.themes.clusters.evidence import numbered_people
-from psyloom.corpus.themes.clusters.kmeans import Centroids, Clusters, find_clusters
-from psyloom.corpus.themes.clusters.subjects import subjects_p
+from psyloom.corpus.themes.clusters.kmeans import Centroids
+from psyloom.corpus.themes.fitting import he_or_she
+from psyloom.corpus.themes.model import ThemeModel, without_direction
 from psyloom.corpus.themes.options import Options
 from psyloom.corpus.themes.stressors.model import load_stressor_model
 from psyloom.language.encoders import Encoder, load_encoder, load_same_encoder
-from psyloom.language.english import split_sentences
-from psyloom.parallel.batches import map_batches
-from psyloom.privacy import NAME, PLACEHOLDER, USER
+from psyloom.language.encoders.sentences import Sentences, encode_sentences, sentences_of
+from psyloom.parallel.batches import batches, map_batches
 
-_FRAMES = (
-    "{0} called me yesterday.",
-    "I told {1} about it.",
-    "It was {2} idea.",
-    "{0} said that {0} would come.",
-    "I have known {1} for years.",
-    "I went to {2} place.",
-)
+_STRESSOR = {"stressor": "str", "probability": float, "confident": "boolean"}
 
 
 class Embedded(NamedTuple):
@@ -36,33 +26,62 @@ class Embedded(NamedTuple):
     stressors: pd.DataFrame  # stressor, probability, confident
 
 
-def cluster_posts(
-    posts: Posts, fitted: pd.Series, encoder: Encoder, options: Options
-) -> tuple[Clusters, pd.DataFrame]:
-    """Fit clusters to the `fitted` texts, and give every row its own."""
-    progress = options.progress
-    codes, distinct = pd.factorize(fitted)
-    # The encoder releases the interpreter lock, and threads share one copy of it.
-    in_batches = partial(map_batches, jobs=options.jobs, progress=progress, processes=False)
-    batches = in_batches(partial(_embed, encoder=encoder), list(distinct), step="Encoding")
-    vectors, stressors = zip(*(batch for _, batch in batches), strict=True)
-    embedded = Embedded(np.vstack(vectors), pd.concat(stressors, ignore_index=True))
-    people = numbered_people(posts.people[fitted.index].tolist()).tolist()
-    p = subjects_p(list(map(_readable, fitted)), people, partial(encode_batch, encoder=encoder))
-    settings = options.pick("clusters_by", "seed", "progress")
-    found = find_clusters(
-        embedded.vectors[codes], k=options.n_clusters, people=people, p_subjects=p, **settings
-    )
-    found = replace(found, centroids=found.centroids._replace(encoder=encoder.identity))
+class Assigned(NamedTuple):
+    posts: pd.DataFrame  # every row
+    shares: pd.DataFrame  # the used rows by the themes
+    n_far: int  # of those rows, from their broad theme
 
-    parts = [_assigned(embedded, found.centroids)]
+
+def assign_rows(
+    posts: Posts, fitted: pd.Series, sentences: Sentences, model: ThemeModel, encoder: Encoder, options: Options
+) -> Assigned:
+    """`sentences` are those of the `fitted` texts. The others are encoded batch by batch."""
+    known, distinct = list(fitted), pd.Index(fitted).unique()
+    task = partial(_assigned, model=model, encoder=encoder)
+    parts = [task(known[rows], sentences.take(np.arange(rows.start, rows.stop))) for rows in batches(known)]
+    parts = [pd.concat(parts)[~fitted.duplicated().to_numpy()]]
     others = pd.Index(posts.texts, dtype="str").difference(distinct, sort=False)
-    task = partial(assign_posts, centroids=found.centroids, encoder_model=options.encoder_model)
-    parts += [part for _, part in in_batches(task, list(others), step="Assigning the other posts")]
+    # The encoder releases the interpreter lock, and threads share one copy of it.
+    settings = options.pick("jobs", "progress") | {"step": "Assigning the other posts", "processes": False}
+    parts += [part for _, part in map_batches(task, list(others), **settings)]
     rows = distinct.append(others).get_indexer(posts.table["text"])  # -1 for a row without a text
     labelled = pd.concat(parts, ignore_index=True).reindex(rows).reset_index(drop=True)
-    table = posts.table.drop(columns=["status", "text"]).join(labelled)
-    return found, table.assign(status=posts.table["status"], fitted=table.index.isin(fitted.index))
+    table = posts.table.drop(columns=["status", "text"]).join(labelled[["cluster", *_STRESSOR]])
+    table = table.assign(status=posts.table["status"], fitted=table.index.isin(fitted.index))
+    used = labelled.loc[posts.used]
+    return Assigned(table, used[list(model.table["theme"])], int(used["is_far"].sum()))
+
+
+def _assigned(
+    texts: Sequence[str], sentences: Sentences | None = None, *, model: ThemeModel, encoder: Encoder
+) -> pd.DataFrame:
+    sentences = sentences or encode_sentences(texts, encoder, language=model.language)
+    reading = model.read(sentences)
+    table = _labelled(reading.leading, _stressors(texts, sentences, encoder, model.language))
+    return table.assign(is_far=reading.is_far).join(reading.shares)
+
+
+def _labelled(clusters: np.ndarray, stressors: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame({"cluster": clusters}, dtype="Int64").join(stressors)
+
+
+def _stressors(texts: Sequence[str], sentences: Sentences, encoder: Encoder, language: str) -> pd.DataFrame:
+    """The classifier reads only English, and only with the encoder that it was fitted on."""
+    if language != "en":
+        return pd.DataFrame(index=range(len(texts)), columns=list(_STRESSOR)).astype(_STRESSOR)
+    model = load_stressor_model()
+    if encoder.identity != model.encoder:
+        sentences = encode_sentences(texts, encoder := load_same_encoder(model.encoder))
+    vectors = sentences.vectors[sentences.weights.indices].astype(float)
+    by_post = np.split(vectors, sentences.weights.indptr[1:-1])
+    return model.label(list(map(sentences_of, texts)), by_post, partial(encode_batch, encoder=encoder))
+
+
+def _encoded(texts: Sequence[str], encoder: Encoder, language: str) -> tuple[Sentences, pd.DataFrame]:
+    texts = [text if sentences_of(text, language) else "." for text in texts]  # every post needs a vector
+    sentences = encode_sentences(texts, encoder, language=language)
+    stressors = _stressors(texts, sentences, encoder, language)
+    return without_direction(sentences, he_or_she(encoder, language)), stressors
 
 
 def read_meanings(texts: Sequence[str], *, encoder_model: str | None = None) -> Embedded:
@@ -71,7 +90,7 @@ def read_meanings(texts: Sequence[str], *, encoder_model: str | None = None) -> 
     Parameters
     ----------
     texts
-        Cleaned posts.
+        Cleaned English posts.
     encoder_model
         The sentence encoder of the vectors, by its name on the hub or its folder. Stressors always come
         from the encoder that their coefficients were fitted on.
@@ -82,48 +101,16 @@ def read_meanings(texts: Sequence[str], *, encoder_model: str | None = None) -> 
     >>> read_meanings(["My boss gives me too much work."]).stressors["stressor"].tolist()
     ['Work']
     """
-    return _embed(texts, load_encoder(encoder_model=encoder_model))
-
-
-def _embed(texts: Sequence[str], encoder: Encoder) -> Embedded:
-    posts = [split_sentences(text) or [text] for text in map(_readable, texts)]
-    codes, sentences = pd.factorize(pd.Series([one for post in posts for one in post], dtype=object))
-    stressors, ends = load_stressor_model(), np.cumsum([len(post) for post in posts])[:-1]
-    by_post = for_stressors = np.split(encode_batch(list(sentences), encoder)[codes], ends)
-    theirs = encoder
-    if encoder.identity != stressors.encoder:
-        theirs = load_same_encoder(stressors.encoder)
-        for_stressors = np.split(encode_batch(list(sentences), theirs)[codes], ends)
-    means = [
-        np.average(own, axis=0, weights=[sentence.count(" ") + 1 for sentence in post])
-        for post, own in zip(posts, by_post, strict=True)
-    ]
-    gender = _he_or_she(encoder)
-    neutral = [mean - (mean @ gender) * gender for mean in means]
-    labels = stressors.label(posts, for_stressors, partial(encode_batch, encoder=theirs))
-    return Embedded(normalize(np.array(neutral)), labels)
-
-
-def _readable(text: str) -> str:
-    """Left as they are, the placeholders would gather the posts that have one into a theme."""
-    return PLACEHOLDER.sub(lambda match: "someone" if match[0] in (NAME, USER) else "", text)
-
-
-@lru_cache(maxsize=1)
-def _he_or_she(encoder: Encoder) -> Vectors:
-    """The direction in which pronouns move a vector. Left in, it splits one theme into "he" and "she"."""
-    he, she = (
-        encode_batch([frame.format(*pronouns) for frame in _FRAMES], encoder)
-        for pronouns in (("he", "him", "his"), ("she", "her", "her"))
-    )
-    difference = (he - she).mean(axis=0)
-    return difference / np.linalg.norm(difference)
+    sentences, stressors = _encoded(texts, load_encoder(encoder_model=encoder_model), "en")
+    return Embedded(sentences.of_texts(), stressors)
 
 
 def assign_posts(
     texts: Sequence[str], centroids: Centroids, *, encoder_model: str | None = None
 ) -> pd.DataFrame:
     """Give new posts their cluster, their stressor, its probability, and whether that is confident.
+
+    The clusters are those before any merging. For merged themes and for shares, give `find_themes` a `model`.
 
     Parameters
     ----------
@@ -144,11 +131,10 @@ def assign_posts(
     ['cluster', 'stressor', 'probability', 'confident']
     """
     if centroids.encoder is None:
-        return _assigned(read_meanings(texts, encoder_model=encoder_model), centroids)
-    encoder = load_same_encoder(centroids.encoder, encoder_model=encoder_model)
-    return _assigned(_embed(texts, encoder), centroids)
-
-
-def _assigned(embedded: Embedded, centroids: Centroids) -> pd.DataFrame:
-    clusters = pd.DataFrame({"cluster": centroids.assign(embedded.vectors)}, dtype="Int64")
-    return clusters.join(embedded.stressors)
+        encoder = load_encoder(encoder_model=encoder_model)
+    else:
+        encoder = load_same_encoder(centroids.encoder, encoder_model=encoder_model)
+    sentences, stressors = _encoded(texts, encoder, centroids.language)
+    if (hierarchy := centroids.hierarchy) is None:
+        return _labelled(centroids.assign(sentences.of_texts()), stressors)
+    return _labelled(hierarchy.leading(sentences, hierarchy.of_sentences(sentences)) + 1, stressors)

@@ -18,15 +18,13 @@ from psyloom.corpus.themes.clusters.indices import Labels
 from psyloom.corpus.themes.clusters.kmeans import Centroids, Clusters, find_clusters
 from psyloom.corpus.themes.clusters.nesting import Corpus, Size
 from psyloom.corpus.themes.clusters.partitions import partitions
-from psyloom.corpus.themes.clusters.stability import found_twice, overlaps
+from psyloom.corpus.themes.clusters.stability import HALVINGS, found_twice, overlaps
 from psyloom.corpus.themes.clusters.subjects import LEVEL
 from psyloom.corpus.themes.model import ThemeModel, without_direction
 from psyloom.corpus.themes.options import ClustersBy, Options
 from psyloom.language.encoders import Encoder
 from psyloom.language.encoders.sentences import Sentences
 from psyloom.progress import Progress, silent
-
-HALVINGS = 10
 
 _MOST_IN_A_HALF = 1_500  # texts
 _FRAMES = (
@@ -45,7 +43,7 @@ class Fit(NamedTuple):
 
 
 def fit_themes(
-    sentences: Sentences, people: ArrayLike, *, encoder: Encoder, seed: int, language: str | None = None
+    sentences: Sentences, people: ArrayLike, *, encoder: Encoder, seed: int, language: str = ""
 ) -> ThemeModel:
     """Themes without names, as features of texts. That the texts have subjects is taken for granted.
 
@@ -60,7 +58,7 @@ def find_hierarchy(
     sentences: Sentences,
     people: ArrayLike,
     encoder: Encoder,
-    language: str | None,
+    language: str,
     *,
     p_subjects: float,
     n_clusters: int | None = None,
@@ -104,8 +102,8 @@ def find_hierarchy(
         if broad is None:
             leading = hierarchy.leading(sentences, labels)
             clusters = _regrouped(clusters, texts, writers, hierarchy, leading, Recurrence(recurrence))
-    clusters = replace(clusters, centroids=clusters.centroids._replace(encoder=encoder.identity))
-    model = ThemeModel.of(hierarchy, sentences, np.hstack(stabilities), ignored, encoder.identity)
+    clusters = replace(clusters, centroids=clusters.centroids._replace(encoder=encoder.identity, language=language))
+    model = ThemeModel.of(hierarchy, sentences, np.hstack(stabilities), ignored, encoder.identity, language)
     return Fit(model, clusters)
 
 
@@ -171,7 +169,7 @@ def _regrouped(
 
 
 @lru_cache(maxsize=1)
-def he_or_she(encoder: Encoder, language: str | None) -> Vectors:
+def he_or_she(encoder: Encoder, language: str) -> Vectors:
     """The direction in which English pronouns move a vector. Left in, it splits a theme by gender."""
     if language != "en":
         return np.zeros(encoder.dimensions)

@@ -1,6 +1,5 @@
 """Themes as data: what it takes to give any text its share of each, with the user's names for them."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -49,6 +48,8 @@ class ThemeModel:
         The user's names, by the themes' codes. Themes of one level that share a name are merged.
     encoder
         The name and revision of the only sentence encoder that it works with.
+    language
+        The code of the texts' language, if it was given.
     hierarchy, ignored, typical, reach
         The numbers: the themes, a direction that they ignore, each broad theme's mean text, and the cosine
         with it that most fitted texts reach.
@@ -61,6 +62,7 @@ class ThemeModel:
 
     found: pd.DataFrame
     encoder: EncoderId
+    language: str
     hierarchy: Hierarchy
     ignored: Vectors
     typical: Vectors
@@ -69,23 +71,19 @@ class ThemeModel:
 
     @classmethod
     def of(
-        cls, hierarchy: Hierarchy, sentences: Sentences, draws: Vectors, ignored: Vectors, encoder: EncoderId
+        cls, hierarchy: Hierarchy, sentences: Sentences, draws: Vectors, ignored: Vectors, encoder: EncoderId, language: str,
     ) -> "ThemeModel":
         """From a fit to `sentences`. `draws` has each halving's stabilities, the broad themes' first."""
         labels, parents = hierarchy.of_sentences(sentences), hierarchy.parents
         broad = [f"T{number + 1}" for number in range(parents.max() + 1)]
         places = np.arange(len(parents)) - np.searchsorted(parents, parents) + 1
         fine = [f"{broad[parent]}.{place}" for parent, place in zip(parents, places, strict=True)]
-        members = [parents[labels] == at for at in range(len(broad))]
-        members += [labels == at for at in range(len(fine))]
-        lengths = sentences.weights.data.round(6).tobytes()  # these tell one corpus from another
-        keys = ["k" + hashlib.sha256(lengths + own.tobytes()).hexdigest()[:10] for own in members]
         found = pd.DataFrame(
             {
                 "theme": broad + fine,
                 "parent": [None] * len(broad) + [broad[parent] for parent in parents],
                 "words": "",
-                "key": keys,
+                "key": "",
                 "stability": draws.mean(axis=0) if len(broad) > 1 else np.nan,
                 "se": sem(draws) if len(broad) > 1 else np.nan,
             }
@@ -94,7 +92,7 @@ class ThemeModel:
         typical = normalize((leading == np.arange(len(broad))[:, None]) @ texts)
         reach = float(np.quantile((texts * typical[leading]).sum(axis=1), FAR))
         is_divided = len(fine) > len(broad)
-        return cls(found if is_divided else found[: len(broad)], encoder, hierarchy, ignored, typical, reach)
+        return cls(found if is_divided else found[: len(broad)], encoder, language, hierarchy, ignored, typical, reach)
 
     @cached_property
     def merged(self) -> pd.Series:
@@ -105,7 +103,7 @@ class ThemeModel:
 
     @cached_property
     def _paths(self) -> pd.DataFrame:
-        """Where each of the hierarchy's fine themes is counted. A merged one lies where its first part did."""
+        """Where each of the hierarchy's fine themes counts. A merged one lies where its first part did."""
         fine = self.found.dropna(subset="parent").set_index("theme")["parent"]
         if fine.empty:
             return pd.DataFrame({BROAD: self.merged.to_numpy()})
@@ -158,7 +156,7 @@ class ThemeModel:
         fine, parents, broad = self.hierarchy
         arrays = {"parents": parents, "ignored": self.ignored, "typical": self.typical} | fine._asdict()
         themes = self.found.astype(object).where(self.found.notna(), None).to_dict("list")
-        about = {"themes": themes, "names": dict(self.names), "reach": self.reach}
+        about = {"themes": themes, "names": dict(self.names), "reach": self.reach, "language": self.language}
         return write_model(folder, _KIND, about, arrays | (broad._asdict() if broad else {}), self.encoder)
 
     @classmethod
@@ -172,6 +170,7 @@ class ThemeModel:
             return cls(
                 pd.DataFrame(about["themes"]).astype(_TYPES),
                 saved.needed_encoder,
+                about["language"],
                 Hierarchy(fine, arrays["parents"], broad),
                 arrays["ignored"],
                 arrays["typical"],

@@ -11,7 +11,10 @@ from psyloom.options import About, Option, kinds, shared
 from psyloom.options.shared import FilePath
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from psyloom.corpus.posts.reading import Data
+    from psyloom.corpus.themes.model import ThemeModel
 
 FEWEST_POSTS, MOST_CLUSTERS, MOST_TARGETS = 20, 40, 6
 DEFAULT_TARGETS = ("anxiety", "fear")
@@ -26,7 +29,7 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
         "corpus themes",
         "psyloom.corpus.find_themes",
         "Find themes",
-        "Clusters of similar texts, their phrases and stressors, and a knowledge graph.",
+        "Broad and fine themes, their phrases and stressors, and a knowledge graph.",
         family="Posts and open answers",
         layout="records",
     )
@@ -37,7 +40,20 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
     text: shared.Text = None
     group: Group = None
     covariates: shared.Covariates = ()
+    outcome: Annotated[
+        Sequence[str],
+        Option("Outcomes", "Numbers, or two labels, to relate the themes' shares to.", kinds.COLUMNS, empty="none"),
+    ] = ()
     by: shared.By = None
+    names: Annotated[
+        "FilePath | pd.DataFrame | None",
+        Option("Names", "An edited copy of tables/names.csv, to rename or merge themes.", kinds.NAMES),
+    ] = None
+    model: Annotated[
+        "ThemeModel | FilePath | None",
+        Option("Saved themes", "", kinds.MODEL, empty="find new themes", made_by="corpus themes"),
+    ] = None
+    language: shared.Language = None
     targets: Annotated[
         Sequence[str],
         Option(
@@ -108,6 +124,9 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.model is not None and (self.n_clusters or self.clusters_by == "vote"):
+            asked = option("n_clusters" if self.n_clusters else "clusters_by")
+            raise SettingError(f"{asked} has no use with {option('model')}, whose themes are fixed. Leave one out.")
         targets, name = tuple(dict.fromkeys(target.lower() for target in self.targets)), option("targets")
         if spaced := [target for target in targets if " " in target]:
             apart = option("targets", spaced[0].replace(" ", ","))

@@ -12,6 +12,7 @@ from psyloom.corpus.posts.account import Account
 from psyloom.corpus.themes.clusters.description import Description
 from psyloom.corpus.themes.clusters.kmeans import Clusters
 from psyloom.corpus.themes.graph.knowledge_graph import KnowledgeGraph
+from psyloom.corpus.themes.model import ThemeModel
 from psyloom.corpus.themes.options import Options
 from psyloom.report.result import Result
 
@@ -27,7 +28,9 @@ class Themes(Result):
     is_sampled
         Whether the corpus had more posts than `sample`.
     clusters
-        The clusters of the fitted posts. Their `centroids` assign new ones.
+        The broad themes of the fitted posts before any merging, with their evidence. Saved themes have none.
+    model
+        The themes and their names, which `find_themes` applies to new texts.
     description
         Each cluster's distinctive words, topics and phrases.
     graph
@@ -47,7 +50,8 @@ class Themes(Result):
     account: Account
     reading: Mapping[str, Any]
     is_sampled: bool
-    clusters: Clusters
+    clusters: Clusters | None
+    model: ThemeModel
     description: Description
     graph: KnowledgeGraph
     categories: tuple[str, ...]
@@ -68,7 +72,7 @@ class Themes(Result):
 
     @property
     def themes(self) -> pd.DataFrame:
-        """A row for each cluster. Its name is made of its most distinctive words."""
+        """A row for each broad theme. Its name is the user's, or is made of its most distinctive words."""
         return self.tables["themes"]
 
     @property
@@ -88,8 +92,18 @@ class Themes(Result):
 
     @property
     def finer(self) -> pd.DataFrame | None:
-        """A division into more themes, if seeds agree on that too."""
-        return self.tables.get("finer_themes")
+        """The fine themes, if there are any, each with its parent, share and stability."""
+        return self.tables.get("fine_themes")
+
+    @property
+    def shares(self) -> pd.DataFrame:
+        """Each text's share of each theme. A text's shares of one level sum to 1."""
+        return self.tables["theme_shares"]
+
+    @property
+    def names(self) -> pd.DataFrame:
+        """A row for each theme that was found. Fill in `name`, and give the table to `find_themes`."""
+        return self.tables["names"]
 
     @property
     def examples(self) -> pd.DataFrame | None:
@@ -99,6 +113,10 @@ class Themes(Result):
     def plot_themes(self, ax: Axes | None = None) -> Figure:
         """Draw each theme's distinctive words."""
         return self.plot("theme_words", ax)
+
+    def plot_tree(self, ax: Axes | None = None) -> Figure:
+        """Draw the broad and the fine themes, with their shares and stability."""
+        return self.plot("theme_tree", ax)
 
     def plot_stressors(self, ax: Axes | None = None) -> Figure:
         """Draw the classifier's stressors by theme."""

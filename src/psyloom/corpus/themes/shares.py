@@ -1,24 +1,57 @@
-"""Compare how much of their writing people give to each theme, by group and occasion."""
+"""Compare how much of their writing people give to each theme, and relate that to the outcomes."""
+
+from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
 from psyloom.corpus.posts.writers import compare_texts, has_comparison
 from psyloom.notes import Note
+from psyloom.prose import shortened
 from psyloom.readers.study.study import Study
+from psyloom.report.associations import Related
 from psyloom.report.component import Component
+from psyloom.stats import relate_measures
+
+_NOUN = "theme share"
 
 
-def compare_shares(
-    posts: pd.DataFrame, themes: pd.DataFrame, study: Study, seed: int
+def analyse_shares(
+    shares: pd.DataFrame, tree: pd.DataFrame, study: Study, seed: int
 ) -> tuple[list[Component], list[Note]]:
-    """A post counts 100 for its own theme, so a person's mean is the percentage of their posts there."""
-    if len(themes) == 1:
-        text = "There are no themes whose shares could be compared by group or occasion."
-        return [], [Note("groups_not_compared", text, "warning")] * has_comparison(study)
-    clusters = posts["cluster"].dropna()
-    tested = list(themes.head(1 if len(themes) == 2 else len(themes)).itertuples())  # of two, one tells all
-    shares = pd.DataFrame({f"theme_{one.cluster}": 100.0 * (clusters == one.cluster) for one in tested})
-    names = {one.cluster: ", ".join(one.name.split(", ")[:2]) for one in tested}
-    labels = {f"theme_{at}": f"the percentage of posts in T{at} ({name})" for at, name in names.items()}
-    compared, notes = compare_texts(shares, study, labels, "theme share", seed)
-    return [compared.component()] if compared else [], notes
+    """Each kind of test is adjusted over the themes of both levels, and a claim over the kinds too."""
+    has_outcomes = not study.outcomes.columns.empty
+    if (tested := _distinct(tree)).empty:
+        lacking = "There are no themes whose shares could be"
+        notes = [Note("groups_not_compared", f"{lacking} compared by group or occasion.", "warning")]
+        notes *= has_comparison(study)
+        return [], notes + [Note("unused_outcomes", f"{lacking} related to outcomes.", "warning")] * has_outcomes
+    keys = "theme_" + tested["theme"].str[1:]
+    measures = 100 * shares[list(tested["theme"])].set_axis(list(keys), axis=1)
+    labels = dict(zip(keys, map(_label, tested.itertuples()), strict=True))
+    compared, notes = compare_texts(measures, study, labels, _NOUN, seed)
+    compared = compared and replace(compared, other_families=int(has_outcomes))
+    components = [compared.component()] if compared else []
+    if not has_outcomes:
+        return components, notes
+    who, outcomes, covariates = (one.loc[shares.index] for one in (study.table, study.outcomes, study.covariates))
+    # Shares sum to 1, so no model could hold them all.
+    found = relate_measures(measures, outcomes, who, covariates, together=[])
+    firsts, families = ~who["person"].duplicated(), compared.families if compared else 1
+    related = Related(found, labels, outcomes[firsts], not firsts.all(), families, _NOUN)
+    component = related.component("associations", 0, 0)
+    component = replace(component, tables={"associations": component.tables["associations"]})
+    return [*components, component], [note for note in notes if note.code != "unused_covariates"]
+
+
+def _distinct(tree: pd.DataFrame) -> pd.DataFrame:
+    """Of two broad themes one tells all, and an only fine theme is its broad one."""
+    broad = tree.index[tree["parent"].isna()]
+    has_siblings = tree["parent"].notna() & tree["parent"].duplicated(keep=False)
+    return tree[tree.index.isin(broad if len(broad) > 2 else broad[:-1]) | has_siblings]
+
+
+def _label(theme: Any) -> str:
+    name = shortened(", ".join(theme.name.split(", ")[:2]), 60)
+    doubt = {"unstable": "the unstable theme ", "borderline": "the possibly unstable theme "}.get(theme.verdict, "")
+    return f"the percentage of words on {doubt}{theme.theme} ({name})"

@@ -41,8 +41,7 @@ def encode_sentences(
     progress: Progress = silent,
 ) -> Sentences:
     """`texts` are cleaned, and `language` is their code. What a text gets does not depend on the others."""
-    plain = (readable(text, language).strip() for text in texts)
-    split = [split_sentences(text) or [text] * bool(text) for text in plain]
+    split = [sentences_of(text, language) for text in texts]
     every = [sentence for own in split for sentence in own]
     distinct = sorted(dict.fromkeys(every), key=len)  # the encoder is faster on texts of one length
     task = partial(_encoded, encoder=encoder)
@@ -54,6 +53,12 @@ def encode_sentences(
     totals = np.bincount(owners := np.repeat(np.arange(len(texts)), counts), sizes, len(texts))
     cells = (sizes / totals[owners], places, np.cumsum([0, *counts]))  # in the order of the text
     return Sentences(vectors, csr_array(cells, shape=(len(texts), len(distinct))))
+
+
+def sentences_of(text: str, language: str = "en") -> list[str]:
+    """Those of a cleaned text, as they are encoded."""
+    plain = readable(text, language).strip()
+    return split_sentences(plain) or [plain] * bool(plain)
 
 
 def readable(text: str, language: str = "en") -> str:

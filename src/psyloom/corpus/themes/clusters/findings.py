@@ -1,6 +1,7 @@
 """What may be claimed of the clusters. The weakness of the evidence comes first."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import pandas as pd
 
@@ -19,18 +20,23 @@ _CODES = {"clear": "themes", "unclear": "themes_unclear", "none": "no_themes"}
 def about_themes(themes: pd.DataFrame, clusters: Clusters, options: Options) -> Note:
     posts, is_asked = f"{themes['posts'].sum():,} posts", options.n_clusters or options.clusters_by == "vote"
     halves = f"adjusted Rand index {coefficient(clusters.agreement)}"
+    named = _named(themes, clusters.small)
+    merged = f", and were merged into {len(themes)}" * (len(themes) < clusters.k)
     if clusters.structure == "clear":
         overlap = "The clusters are weak, and overlap, but the" if clusters.is_weak else "The"
         text = (
-            f"{overlap} {posts} fall into {len(themes)} themes that recur in separate halves of the people "
-            f"({halves}, mean silhouette {coefficient(clusters.silhouette)}): {_named(themes, clusters)}."
+            f"{overlap} {posts} fall into {clusters.k} themes that recur in separate halves of the people "
+            f"({halves}, mean silhouette {coefficient(clusters.silhouette)}){merged}: {named}."
         )
-        if clusters.finer is not None:
-            text += f" For finer themes, {option('n_clusters', len(set(clusters.finer)))} recurs too."
     elif clusters.k == 1:
         text = (
             f"The {posts} show no distinct themes: {_doubt(clusters)}. They are described as a whole. "
             f"{option('n_clusters')} divides them all the same."
+        )
+    elif clusters.centroids.hierarchy is not None:
+        text = (
+            f"The evidence supports no one number of broad themes: {_doubt(clusters)}. As a summary only, the "
+            f"fine themes were grouped, and the {posts} are led by {named}."
         )
     else:
         subject = f"The evidence does not support {clusters.k} themes"
@@ -38,7 +44,7 @@ def about_themes(themes: pd.DataFrame, clusters: Clusters, options: Options) -> 
             subject = "The evidence supports no one number of themes"
         text = (
             f"{subject}: {_doubt(clusters)}. As a summary only, the {posts} were divided into "
-            f"{_named(themes, clusters)}."
+            f"{named}."
         )
     code, is_firm = _CODES[clusters.structure], clusters.structure == "clear" and not clusters.is_weak
     if clusters.is_borderline:
@@ -46,6 +52,14 @@ def about_themes(themes: pd.DataFrame, clusters: Clusters, options: Options) -> 
             f"{code}_borderline", f"Borderline, so another seed may decide otherwise. {text}", "warning"
         )
     return Note(code, text, "info" if is_firm else "warning")
+
+
+def about_saved_themes(themes: pd.DataFrame) -> Note:
+    text = (
+        f"Saved themes were applied, and were not tested on these texts. The {counted(themes['posts'].sum(), 'post')} "
+        f"are led by {_named(themes[themes['posts'] > 0])}."
+    )
+    return Note("saved_themes", text)
 
 
 def _doubt(clusters: Clusters) -> str:
@@ -68,8 +82,9 @@ def _doubt(clusters: Clusters) -> str:
     return "the clusters recur, but there are no gaps between them, so other numbers would do as well"
 
 
-def _named(themes: pd.DataFrame, clusters: Clusters) -> str:
-    large, repeats = themes[~themes["cluster"].isin(clusters.small)], has_repeats(themes)
+def _named(themes: pd.DataFrame, small: Sequence[int] = ()) -> str:
+    large, repeats = themes[~themes["cluster"].isin(small)], has_repeats(themes)
+    large = large.sort_values("posts", ascending=False, kind="stable")
     named = [
         f"T{theme.cluster} {theme.name} ({percent(theme.share)}"
         + (f", by {counted(theme.people, 'person', 'people')})" if repeats else ")")

@@ -53,8 +53,8 @@ class Centroids(NamedTuple):
         The mean of the fitted vectors, which is taken from each new one.
     centres
         A row for each cluster, cluster 1 first.
-    encoder
-        The name and revision of the vectors' encoder, where it is known.
+    encoder, language
+        The name and revision of the vectors' encoder, where it is known, and the code of the texts' language.
     hierarchy
         Where the clusters are groups of fine themes, those. `assign_posts` then goes by a post's sentences.
 
@@ -70,6 +70,7 @@ class Centroids(NamedTuple):
     mean: Vectors
     centres: Vectors
     encoder: EncoderId | None = None
+    language: str = "en"
     hierarchy: Hierarchy | None = None
 
     def assign(self, vectors: Vectors) -> Labels:
@@ -105,8 +106,6 @@ class Clusters:
         As it was given to `find_clusters`.
     indices, votes
         The indices of each number of clusters, and the number that each index chose.
-    finer
-        The labels of a division into more clusters, if halves of the people agree on that too.
 
     Examples
     --------
@@ -131,7 +130,6 @@ class Clusters:
     p_subjects: float
     indices: pd.DataFrame
     votes: dict[str, int]
-    finer: Labels | None
 
     @property
     def k(self) -> int:
@@ -158,7 +156,7 @@ class Clusters:
 def check_enough_posts(count: int, k: int | None) -> None:
     if count < FEWEST_POSTS:
         raise DataError(
-            f"There {'is' if count == 1 else 'are'} only {counted(count, 'different English text')}, and "
+            f"There {'is' if count == 1 else 'are'} only {counted(count, 'different text')}, and "
             f"themes need at least {FEWEST_POSTS}. Check that {option('text')} names the column with the "
             f"texts, and that {option('where')} keeps enough rows."
         )
@@ -256,7 +254,6 @@ def find_clusters(
         labels = centroids.assign(vectors)
         silhouettes = silhouette_samples(points, labels) if len(centres) > 1 else np.zeros(len(points))
         positions = PCA(2, svd_solver="covariance_eigh").fit_transform(points.astype(float))
-    finer = [count for count in large if count > chosen and recurrence[count].reaches(REPRODUCIBLE)]
     return Clusters(
         labels=labels,
         centroids=centroids,
@@ -270,7 +267,6 @@ def find_clusters(
         p_subjects=p_subjects,
         indices=indices,
         votes=votes,
-        finer=divisions[max(finer)] if finer and structure == "clear" and not k else None,
     )
 
 

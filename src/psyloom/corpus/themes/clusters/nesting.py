@@ -15,8 +15,8 @@ from psyloom.corpus.themes.clusters.partitions import Points
 from psyloom.corpus.themes.clusters.stability import beyond_chance
 from psyloom.language.encoders.sentences import Sentences
 
-MOST_FINE, SENTENCES_A_THEME = 24, 30
-WORTH_A_THEME = 0.3  # the overlap between halves, beyond chance, at which a theme adds more than it blurs
+FEWEST_FINE, MOST_FINE, SENTENCES_A_THEME = 6, 24, 30
+WORTH_A_THEME = 0.25  # the overlap between halves, beyond chance, at which a theme adds more than it blurs
 ALIKE = 0.1  # the mean cosine at which fine themes share a broad one
 ROUNDS, MOST_SENTENCES = 4, 10_000
 
@@ -47,14 +47,15 @@ class Size(NamedTuple):
 
 def choose_sizes(corpus: Corpus, broad: Broad | None, generator: np.random.Generator) -> list[Size]:
     """For each broad theme, or for all the sentences, how many fine themes there are."""
-    parts = _parts(corpus, broad)
-    return [_size(*corpus.part(part), max(MOST_FINE // len(parts), 3), generator) for part in parts]
+    parts, fewest = _parts(corpus, broad), 1 if broad else FEWEST_FINE
+    return [_size(*corpus.part(part), fewest, max(MOST_FINE // len(parts), 3), generator) for part in parts]
 
 
-def _size(vectors: Points, people: Labels, limit: int, generator: np.random.Generator) -> Size:
+def _size(vectors: Points, people: Labels, fewest: int, limit: int, generator: np.random.Generator) -> Size:
     """The number whose themes, added up, recur best in two halves of the people."""
     most = min(limit, len(vectors) // SENTENCES_A_THEME, int(np.sqrt(len(vectors)) / 2))
-    numbers, writers = [k for k in _NUMBERS if k <= most], np.unique(people, return_inverse=True)[1]
+    numbers = [k for k in _NUMBERS if min(fewest, max(most, 3)) <= k <= most]
+    writers = np.unique(people, return_inverse=True)[1]
     if not numbers or writers.max() < 1:
         return Size(most, 1)
     worth = np.zeros(len(numbers))
@@ -65,7 +66,7 @@ def _size(vectors: Points, people: Labels, limit: int, generator: np.random.Gene
             first, second = (half.division(k).scores(vectors).argmax(axis=1) for half in halves)
             overlaps = np.append(beyond_chance(first, second), beyond_chance(second, first))
             worth[place] += (overlaps - WORTH_A_THEME).sum()
-    return Size(most, numbers[worth.argmax()] if worth.max() > 0 else 1)
+    return Size(most, numbers[worth.argmax()] if worth.max() > 0 or fewest > 1 else 1)
 
 
 def _parts(corpus: Corpus, broad: Broad | None) -> list[Labels]:
@@ -110,7 +111,8 @@ def grouped(corpus: Corpus, hierarchy: Hierarchy, k: int | None = None) -> Hiera
     rows = np.unique(owners_of(corpus.sentences)[corpus.fitted])
     shares = shares_of(corpus.sentences.weights, labels, count)[rows]
     tree = linkage(normalize(shares.T @ (texts[rows] - texts[rows].mean(axis=0))), "average", "cosine")
-    groups = fcluster(tree, k or max(fcluster(tree, 1 - ALIKE, "distance").max(), 2), "maxclust") - 1
+    k = k or max(min(fcluster(tree, 1 - ALIKE, "distance").max(), 2 * count // 3), 2)
+    groups = fcluster(tree, k, "maxclust") - 1
     led = (shares @ (groups[:, None] == np.arange(groups.max() + 1))).argmax(axis=1)
     ranks = np.argsort(np.argsort(-np.bincount(led, minlength=groups.max() + 1), kind="stable"))
     order = np.argsort(ranks[groups], kind="stable")

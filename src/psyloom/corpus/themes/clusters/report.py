@@ -8,12 +8,14 @@ import pandas as pd
 from psyloom.corpus.posts.account import CLEANING, left_out_words, rows_section
 from psyloom.corpus.themes.clusters.evidence import APART, RECURRING
 from psyloom.corpus.themes.clusters.figures import draw_indices, draw_map, draw_words, theme_labels
-from psyloom.corpus.themes.clusters.findings import about_themes, about_vote, has_repeats
+from psyloom.corpus.themes.clusters.findings import about_saved_themes, about_themes, about_vote, has_repeats
 from psyloom.corpus.themes.clusters.indices import INDICES, REPRODUCIBLE
 from psyloom.corpus.themes.clusters.kmeans import Clusters
 from psyloom.corpus.themes.clusters.partitions import FEWEST_IN_A_THEME
 from psyloom.corpus.themes.clusters.subjects import LEVEL
 from psyloom.corpus.themes.clusters.topics import MOST_TOPICS
+from psyloom.corpus.themes.clusters.sample import Sample
+from psyloom.corpus.themes.model import ThemeModel
 from psyloom.corpus.themes.ngrams import support_column, supporters
 from psyloom.corpus.themes.options import Options
 from psyloom.corpus.themes.words import NEGATIVE_TONE
@@ -34,15 +36,23 @@ _PHRASES_SUMMARISED, _PHRASES_LISTED = 6, 15
 
 
 def describe(
-    clusters: Clusters, is_sampled: bool, on_people: str, options: Options, tables: Tables, cite: Citations
+    clusters: Clusters | None,
+    model: ThemeModel,
+    sample: Sample,
+    on_people: str,
+    options: Options,
+    tables: Tables,
+    cite: Citations,
 ) -> Iterator[Chapter]:
-    findings = [about_themes(tables["themes"], clusters, options)]
-    is_clear = clusters.structure == "clear"
-    title, text = ("Themes", []) if is_clear else ("Clusters", [findings[0]])
-    sections = [Section(title, text, _figures(tables), _views(tables)), _phrases(tables, options)]
-    yield Chapter(
-        findings, sections, _methods(clusters, is_sampled, on_people, tables["bigrams"], options, cite)
-    )
+    themes = tables["themes"]
+    finding = about_themes(themes, clusters, options) if clusters else about_saved_themes(themes)
+    title, text = ("Clusters", [finding]) if clusters and clusters.is_unsteady else ("Themes", [])
+    first, second = _methods(clusters, model, sample, on_people, tables["bigrams"], options, cite)
+    yield Chapter([finding], [Section(title, text, _figures(tables), _views(tables))], [first], place=-2)
+    yield Chapter(sections=[_phrases(tables, options, model.language == "en")], methods=[second])
+    if clusters is None:
+        yield Chapter(sections=[rows_section(tables["rows"])], place=1)
+        return
     caption = (
         "A filled dot is an index's vote, and the dashed line is the number used. Lower is better for "
         "Davies–Bouldin, and higher for the rest. Agreement votes for the most clusters that reach "
@@ -69,6 +79,9 @@ def _figures(tables: Tables) -> list[FigureView]:
         + " Each person has the same weight in a share." * ("people" in tables["theme_words"]),
         partial(draw_words, tables["theme_words"], tables["themes"]),
     )
+    figures = [words] if len(tables["theme_words"]) else []
+    if "theme_map" not in tables:
+        return figures
     dots = FigureView(
         "theme_map",
         "A map of the posts",
@@ -76,31 +89,27 @@ def _figures(tables: Tables) -> list[FigureView]:
         "each other here differ in other dimensions.",
         partial(draw_map, tables["theme_map"], theme_labels(tables["themes"])),
     )
-    return [words, dots] if len(tables["theme_words"]) else [dots]
+    return [*figures, dots]
 
 
 def _views(tables: Tables) -> list[TableView]:
     columns = [
         _THEME,
-        Column("name", "Telling words"),
+        Column("name", "Name"),
         _POSTS,
         *[_PEOPLE] * has_repeats(tables["themes"]),
         _SHARE,
     ]
-    columns += [Column("stressor", "Commonest stressor"), share("silhouette", "Silhouette")]
-    columns.append(share("steadiness", "Steadiness"))
-    note = (
-        "Silhouette: near 0, a theme's posts are about as close to another theme as to their own. "
-        "Steadiness: its overlap (Jaccard) with the same theme in half of the people."
-    )
-    views = [view("Themes", "themes", tables["themes"], columns, note=note, for_manuscript=True)]
-    if (finer := tables.get("finer_themes")) is not None:
-        columns = [Column("cluster", "Mostly from", "T{}".format), Column("words", "Telling words"), _SHARE]
-        note = (
-            f"Halves of the people agree on this division too. {option('n_clusters', len(finer))} describes "
-            "it in full."
+    note = "Each post counts for its leading theme."
+    if "stressor" in tables["themes"]:
+        columns.append(Column("stressor", "Commonest stressor"))
+    if "theme_map" in tables:
+        columns += [share("silhouette", "Silhouette"), share("steadiness", "Steadiness")]
+        note += (
+            " Silhouette: near 0, a theme's posts are about as close to another theme as to their own. "
+            "Steadiness: its overlap (Jaccard) with the same theme in half of the people."
         )
-        views.append(view("A finer division", "finer_themes", finer, columns, note=note))
+    views = [view("Themes", "themes", tables["themes"], columns, note=note, for_manuscript=True)]
     if "examples" in tables:
         columns = [_THEME, Column("text", "Post", partial(shortened, width=_LONGEST_QUOTE))]
         note = "These are people's own words, with names and links hidden. Take care in sharing this report."
@@ -108,21 +117,23 @@ def _views(tables: Tables) -> list[TableView]:
     return views
 
 
-def _phrases(tables: Tables, options: Options) -> Section:
+def _phrases(tables: Tables, options: Options, has_tone: bool) -> Section:
+    """Without a tone, all trigrams stand in for the negative ones."""
     themes, bigrams, trigrams = tables["themes"], tables["bigrams"], tables["trigrams"]
-    negative, unit = trigrams[trigrams["negative"]], support_column(trigrams)
+    negative, unit = trigrams[trigrams["negative"]] if has_tone else trigrams, support_column(trigrams)
+    kind = "negative trigram" if has_tone else "trigram"
 
     def best(phrases: pd.DataFrame) -> pd.Series:
         top = phrases.groupby("cluster").head(_PHRASES_SUMMARISED)
         shown = top["phrase"] + " (" + top[unit].astype("str") + ")"
         return themes["cluster"].map(shown.groupby(top["cluster"]).agg("; ".join))
 
-    overview = themes.assign(
-        key=best(bigrams), bigrams=best(bigrams[bigrams["negative"]]), trigrams=best(negative)
-    )
+    overview = themes.assign(key=best(bigrams), trigrams=best(negative))
+    columns = [_THEME, Column("key", "Key bigrams"), Column("trigrams", f"{kind.capitalize()}s")]
+    if has_tone:
+        overview["bigrams"] = best(bigrams[bigrams["negative"]])
+        columns.insert(2, Column("bigrams", "Negative bigrams"))
     overview = overview.dropna(subset=["key", "trigrams"], how="all")
-    columns = [_THEME, Column("key", "Key bigrams"), Column("bigrams", "Negative bigrams")]
-    columns.append(Column("trigrams", "Negative trigrams"))
     note = f"In brackets: the theme's {unit} with the phrase. Bigrams are in tables/bigrams.csv."
     title = "The leading phrases of each theme"
     views = [view(title, "trigrams", overview, columns, note=note, for_manuscript=True)]
@@ -133,13 +144,13 @@ def _phrases(tables: Tables, options: Options) -> Section:
         _POSTS,
         _PEOPLE,
         decimal("ppmi", "pPMI", 1),
-        share("tone", "Tone"),
+        *[share("tone", "Tone")] * has_tone,
     ]
     columns.append(Column("categories", "Dictionary"))
-    note = f"The first {_PHRASES_LISTED} of each theme. Tone is VADER's, from −1 to 1."
+    note = f"The first {_PHRASES_LISTED} of each theme." + " Tone is VADER's, from −1 to 1." * has_tone
     for title, name, table in (
         ("Key bigrams", "bigrams", bigrams),
-        ("Negative trigrams", "trigrams", negative),
+        (f"{kind.capitalize()}s", "trigrams", negative),
     ):
         first = table.groupby("cluster").head(_PHRASES_LISTED)
         views.append(view(title, name, first, columns, most=1_000, note=note, folded=True))
@@ -157,7 +168,7 @@ def _phrases(tables: Tables, options: Options) -> Section:
         )
     text = (
         "Phrases are runs of content words in their dictionary form, without the small words between them. "
-        f"They are ranked by {ranking}. Of {counted(len(negative), 'negative trigram')}, "
+        f"They are ranked by {ranking}. Of {counted(len(negative), kind)}, "
         f"{(negative[unit] > 1).sum():,} had more than {supporters(1, trigrams)} behind them. Treat the "
         "others as illustrations."
     )
@@ -167,18 +178,10 @@ def _phrases(tables: Tables, options: Options) -> Section:
     return Section("Phrases", [text], tables=views)
 
 
-def _methods(
-    clusters: Clusters,
-    is_sampled: bool,
-    on_people: str,
-    bigrams: pd.DataFrame,
-    options: Options,
-    cite: Citations,
-) -> list[str]:
-    assert clusters.centroids.encoder
-    card, fitted = card_of(clusters.centroids.encoder.name), f"{len(clusters.labels):,} posts"
+def _clustering(clusters: Clusters, is_sampled: bool, is_english: bool, options: Options, cite: Citations) -> str:
+    fitted = f"{len(clusters.labels):,} posts"
     if is_sampled:
-        fitted = f"a random sample of {fitted}, and every post was assigned to the nearest centre"
+        fitted = f"a random sample of {fitted}, and every post was then assigned"
     choice, most = f"The number of clusters was set to {clusters.k}.", clusters.indices.index.max()
     if not options.n_clusters and options.clusters_by == "vote":
         choice = (
@@ -197,10 +200,41 @@ def _methods(
         f"{APART:g} SDs apart or came from posts whose two halves were alike (t test, p < "
         f"{coefficient(LEVEL)})."
     )
+    if clusters.centroids.hierarchy is not None:
+        choice += " No number did, so the broad themes that we give are groups of the fine ones."
+    return (
+        "The vectors were "
+        + "freed of the direction that separates “he” from “she”, " * is_english
+        + "centred and scaled to unit length, and k-means was started from a hierarchical tree and fitted to "
+        f"{fitted}. {choice}"
+    )
+
+
+def _methods(
+    clusters: Clusters | None,
+    model: ThemeModel,
+    sample: Sample,
+    on_people: str,
+    bigrams: pd.DataFrame,
+    options: Options,
+    cite: Citations,
+) -> list[str]:
+    card, is_english = card_of(model.encoder.name), model.language == "en"
+    clustering = "The themes had been found in an earlier run, and were applied unchanged."
+    if clusters:
+        clustering = _clustering(clusters, sample.is_partial, is_english, options, cite)
     on_non_answers = (
         "Short texts that named no subject and were close in meaning to model-written examples of "
         "non-answers were set aside. "
+        if is_english
+        else "Texts on a model-written list of non-answers were set aside. "
     ) * (not options.keep_non_answers)
+    on_tone = (
+        f" A phrase was negative if its VADER score ({cite('hutto2014')}) was {coefficient(NEGATIVE_TONE)} or "
+        "less."
+        if is_english
+        else ""
+    )
     ranking = "positive PMI" + (
         f" times the number of supporting {support_column(bigrams)}" if options.rank == "support" else ""
     )
@@ -211,15 +245,12 @@ def _methods(
         + on_non_answers
         + f"Exact copies of a post of {WORDS_OF_A_COPY} words or more were left out of all fitting and "
         "phrase counts, and lightly edited copies out of the topics and phrase counts. Copies were still "
-        f"given a cluster and a stressor. Sentences were embedded with {card.title} ({cite(card.citation)}) "
-        "and averaged within each post. The vectors were freed of the direction that separates “he” from "
-        f"“she”, centred and scaled to unit length, and k-means was started from a hierarchical tree and "
-        f"fitted to {fitted}. {choice}",
+        f"assigned. Sentences were embedded with {card.title} ({cite(card.citation)}) and averaged within "
+        f"each post. {clustering}",
         f"Within each cluster, latent Dirichlet allocation ({cite('blei2003')}) was fitted with up to "
         f"{MOST_TOPICS} topics, chosen by C_V coherence ({cite('roder2015')}). The {options.keywords} "
         f"likeliest nouns and verbs of each topic were its keywords.{left_out} Bigrams of lemmatised content "
         f"words that each came from at least {supporters(options.min_posts, bigrams)} were glued into "
         "trigrams, which were kept if they held a keyword and fitted a part-of-speech pattern. Phrases were "
-        f"ranked by {ranking}. A phrase was negative if its VADER score ({cite('hutto2014')}) was "
-        f"{coefficient(NEGATIVE_TONE)} or less.",
+        f"ranked by {ranking}.{on_tone}",
     ]

@@ -1,0 +1,120 @@
+"""What the report says about the fine themes, and about every theme's share and stability."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import pandas as pd
+
+from psyloom.corpus.themes.clusters import consensus, nesting
+from psyloom.corpus.themes.clusters.findings import has_repeats
+from psyloom.corpus.themes.clusters.stability import HALVINGS, STABLE
+from psyloom.corpus.themes.levels.figures import draw_tree
+from psyloom.corpus.themes.model import ThemeModel
+from psyloom.doors import option
+from psyloom.notes import Note
+from psyloom.prose import coefficient, counted, listed, percent, shortened, spanned
+from psyloom.report.columns import percentage, share
+from psyloom.report.component import Chapter, Tables
+from psyloom.report.document import Column, FigureView, Section, number, view
+from psyloom.report.references import Citations
+
+_NAMED = 6
+_STABILITY = (
+    "Stability is the overlap (Jaccard) between the theme as two separate halves of the people find it, from "
+    "0 to 1."
+)
+
+
+def describe(model: ThemeModel, is_saved: bool, tables: Tables, cite: Citations) -> Iterator[Chapter]:
+    if len(model.found) == 1:
+        return
+    tree, origin = tables["theme_tree"], " It is that of the texts that the themes were found in." * is_saved
+    caption = (
+        f"{_STABILITY}{origin} A line is its 99% Monte Carlo interval, and a mark is filled if all of that "
+        f"lies above {coefficient(STABLE)}."
+    )
+    title = "Broad themes, and the fine themes in them" if "fine_themes" in tables else "The themes"
+    figure = FigureView("theme_tree", title, caption, partial(draw_tree, tree))
+    columns = [Column("theme", "Theme"), Column("name", "Name"), percentage("share", "Mean share")]
+    columns += [number("posts", "Posts with it"), *[number("people", "People")] * has_repeats(tree)]
+    columns += [share("stability", "Stability"), Column("verdict", "Verdict")]
+    note = (
+        "A text's share of a theme is the share of its words that are in sentences of the theme. "
+        f"{_STABILITY}{origin} Borderline: within Monte Carlo error of {coefficient(STABLE)}."
+        + " It is not estimated for merged themes." * bool(tree["stability"].isna().any())
+    )
+    table = view("Shares and stability", "theme_tree", tree, columns, most=200, note=note, for_manuscript=True)
+    text = (
+        "A text may hold several themes. The names are suggestions: type your own into a copy of "
+        f"tables/names.csv, and give it to {option('names')}. Themes that get one name are merged. "
+        f"{option('model')} applies these themes to new texts."
+    )
+    findings = [] if is_saved else _about_fine_themes(model, tree)
+    yield Chapter(
+        findings, [Section("Shares and stability", [text], [figure], [table])], [_methods(model, is_saved, cite)], -1
+    )
+
+
+def _about_fine_themes(model: ThemeModel, tree: pd.DataFrame) -> list[Note]:
+    fine = tree.dropna(subset=["parent", "stability"])
+    if model.hierarchy.broad is not None:  # an undivided broad theme is no further evidence
+        fine = fine[fine["theme"].isin(model.found.loc[model.found["parent"].duplicated(keep=False), "theme"])]
+    if fine.empty:
+        return []
+    counts = fine["verdict"].value_counts()
+    doubts = listed(
+        f"{counts[verdict]} {'is' if counts[verdict] == 1 else 'are'} {verdict} ({why} {coefficient(STABLE)})"
+        for verdict, why in (("unstable", "stability below"), ("borderline", "within Monte Carlo error of"))
+        if verdict in counts
+    )
+    merged = " that were not merged" * bool(tree.dropna(subset="parent")["stability"].isna().any())
+    themes = f"{counted(len(fine), 'fine theme')}{merged}"
+    stable = fine[fine["verdict"] == "stable"].sort_values("stability", ascending=False, kind="stable")
+    if stable.empty:
+        text = (
+            f"No fine theme clearly recurs in separate halves of the people. Of {themes}, {doubts}. They only "
+            f"summarise these texts (stability {spanned(fine['stability'], coefficient, '')})."
+        )
+        return [Note("fine_themes_borderline" if "borderline" in counts else "fine_themes_unstable", text, "warning")]
+    named = "; ".join(
+        f"{theme.theme} {shortened(theme.name, 60)} ({percent(theme.share)} of a text on average, stability "
+        f"{coefficient(theme.stability)})"
+        if not place
+        else f"{theme.theme} {shortened(theme.name, 60)} ({percent(theme.share)}, {coefficient(theme.stability)})"
+        for place, theme in enumerate(stable.head(_NAMED).itertuples())
+    )
+    recur = f"recur{'s' * (len(stable) == 1)} in separate halves of the people"
+    if doubts:
+        opening = f"Of {themes}, {doubts}. The other{f' {len(stable)}' * (len(stable) > 1)} {recur}"
+    else:
+        opening = f"The {themes} {recur}"
+    rest = f"; and {len(stable) - _NAMED} more" * (len(stable) > _NAMED)
+    return [Note("fine_themes", f"{opening}: {named}{rest}.", "warning" if doubts else "info")]
+
+
+def _methods(model: ThemeModel, is_saved: bool, cite: Citations) -> str:
+    found, text = model.found, ""
+    if found["parent"].notna().any():
+        is_nested = model.hierarchy.broad is not None
+        text = (
+            f"Fine themes {'had been' if is_saved else 'were'} found among at most {nesting.MOST_SENTENCES:,} "
+            f"sentences{', within each broad theme' * is_nested}, on their first {consensus.DIMENSIONS} "
+            f"principal components. Spherical k-means was run {nesting.ROUNDS * consensus.RUNS_A_ROUND} times, "
+            f"each time from a random start and on about {percent(consensus.RESAMPLED)} of the people, and "
+            f"sentences that the runs kept together formed a theme (see {cite('fred2005')}). Their number was "
+            "the one whose themes, added up, recurred best in halves of the people. "
+        )
+        text += "Fine themes were grouped into broad ones by how alike their texts were. " * (not is_nested)
+    text += "Each sentence was given one theme"
+    text += ", in the light of its whole text" * (model.hierarchy.broad is not None)
+    text += (
+        ", and a text's share of a theme was the share of its words in such sentences. For stability, the "
+        f"people were halved at random {HALVINGS} times, and each half was analysed anew with the same numbers "
+        "of themes. A theme's stability was the mean Jaccard overlap between its best matches in the two "
+        f"halves, or their overlap with it where that was lower (see {cite('hennig2007')})."
+    )
+    if model.names:
+        merges = model.merged.groupby(model.merged, sort=False).groups.values()
+        joined = [listed(codes, most=40) for codes in merges if len(codes) > 1]
+        text += " We named themes ourselves" + f", and merged {'; '.join(joined)}" * bool(joined) + "."
+    return text

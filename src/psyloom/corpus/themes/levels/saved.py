@@ -1,0 +1,49 @@
+"""Themes from an earlier run, and whether they suit the new texts."""
+
+from dataclasses import replace
+
+from scipy.stats import binom
+
+from psyloom.corpus.themes.levels.words import UNNAMED
+from psyloom.corpus.themes.model import FAR, ThemeModel
+from psyloom.corpus.themes.options import Options
+from psyloom.doors import option
+from psyloom.errors import SettingError
+from psyloom.language.rules import get_language
+from psyloom.notes import Note
+from psyloom.privacy import Privacy
+from psyloom.prose import counted, percent
+from psyloom.report.component import Chapter, Component
+from psyloom.stats import ALPHA
+
+# New texts of the same kind lie somewhat further out than those that the themes were fitted to.
+_USUALLY_FAR = 0.2
+
+
+def saved_themes(options: Options, privacy: Privacy) -> ThemeModel | None:
+    """Those of `model`, without the words that this run hides."""
+    if options.model is None:
+        return None
+    model = options.model if isinstance(options.model, ThemeModel) else ThemeModel.load(options.model)
+    if options.language and (asked := get_language(options.language)).code != model.language:
+        raise SettingError(
+            f"The saved themes were found in {get_language(model.language).name} texts, and do not apply to "
+            f"{asked.name} ones. Leave out {option('model')} to find themes in these."
+        )
+
+    def shown(words: str) -> str:
+        return ", ".join(word for word in words.split(", ") if not privacy.hides(word)) or UNNAMED
+
+    return replace(model, found=model.found.assign(words=model.found["words"].map(shown)))
+
+
+def about_distance(n_far: int, n_texts: int) -> list[Component]:
+    """A finding that comes before all others, since any text gets shares, whatever it is about."""
+    if binom.sf(n_far - 1, n_texts, _USUALLY_FAR) >= ALPHA:
+        return []
+    text = (
+        f"The saved themes may not suit these texts. Of {counted(n_texts, 'text')}, {percent(n_far / n_texts)} "
+        f"lie further from their leading theme than {percent(1 - FAR)} of those that the themes were found in. "
+        "Every text gets shares, even if it is about something else."
+    )
+    return [Component({}, lambda *_: [Chapter([Note("themes_do_not_fit", text, "warning")], place=-3)])]
