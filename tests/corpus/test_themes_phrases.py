@@ -1,6 +1,7 @@
 """Runs of words, phrases, topics and the knowledge graph, on posts that are written out word by word."""
 
 import math
+import re
 
 import igraph
 import numpy as np
@@ -17,9 +18,11 @@ from psyloom.corpus.themes import (
     runs_of,
     telling_words,
 )
-from psyloom.corpus.themes.graph.knowledge_graph import link_of
+from psyloom.corpus.themes.graph.analysis import link_targets
+from psyloom.corpus.themes.graph.trigram_links import link_of
 from psyloom.corpus.themes.ngrams import near_copies, pattern_of
 from psyloom.corpus.themes.words import Word, tone
+from psyloom.report.references import Citations
 
 
 def run(text):
@@ -116,7 +119,9 @@ def test_support_is_what_a_plain_search_finds(texts):
     assert edges["posts"].is_monotonic_decreasing
     assert len({frozenset(pair) for pair in edges[["source", "target"]].to_numpy()}) == len(edges)
     for edge in edges.itertuples():
-        assert edge.posts == sum(any(phrase in text for phrase in edge.phrases) for text in texts) >= 2
+        assert edge.trigram_posts == sum(any(phrase in text for phrase in edge.phrases) for text in texts)
+        near = re.compile(f"{edge.source}.{{1,11}}{edge.target}|{edge.target}.{{1,11}}{edge.source}")
+        assert edge.posts == sum(bool(near.search(text)) for text in texts) >= max(2, edge.trigram_posts)
 
 
 def test_an_edited_copy_is_found_but_a_common_saying_is_not():
@@ -146,7 +151,7 @@ def test_a_label_counts_only_those_who_used_it_in_that_direction():
         others = posts(*["cause/VB", "reduce/VB", "worsen/VB"] * 2)
         whose = people and [*people, *range(10, 16)]
         counts = count_phrases(posts(*texts) + others, whose)
-        return build_knowledge_graph(counts, ["anxiety"]).edges.iloc[0]
+        return build_knowledge_graph(counts, ["anxiety"]).around("pill").iloc[0]
 
     causes, reduces, worsens = (f"pill {verb}/VB anxiety" for verb in ("cause", "reduce", "worsen"))
     sizes = ["label", "label_posts", "posts"]
@@ -188,14 +193,63 @@ def test_trigrams_are_pooled_and_graphml_keeps_them(tmp_path):
         "exam cause/VB anxiety|exam",
     )
     graph = build_knowledge_graph(count_phrases(corpus), ["anxiety", "fear"])
-    assert graph.edges[["source", "label", "target", "posts", "trigrams"]].to_numpy().tolist() == [
+    papers = graph.edges.query("trigram_posts > 1")
+    assert papers[["source", "label", "target", "trigram_posts", "trigrams"]].to_numpy().tolist() == [
         ["debt", "cause", "anxiety", 4, 3],
         ["anxiety", "ruin", "sleep", 2, 1],
     ]
     assert graph.targets == ["anxiety"]
-    assert len(build_knowledge_graph(count_phrases(corpus), ["anxiety"], min_posts=1).edges) == 3
+    assert (
+        len(
+            build_knowledge_graph(count_phrases(corpus), ["anxiety"], min_posts=1).edges.query("trigrams > 0")
+        )
+        == 3
+    )
     graph.to_igraph().write_graphml(str(tmp_path / "graph.graphml"))
     read = igraph.Graph.Read_GraphML(str(tmp_path / "graph.graphml"))
-    edge = read.es[0]
+    edge = read.es.find(label="cause")
     assert read.is_directed()
     assert (edge.source_vertex["name"], edge["labels"], edge["posts"]) == ("debt", "cause; severe", 4)
+
+
+def everyday_posts(generator, count):
+    """Three clauses each, of 200 words with Zipf's frequencies. w0 is the commonest."""
+    rates = 1 / np.arange(1, 201)
+    drawn = generator.choice(200, (count, 3, 4), p=rates / rates.sum())
+    return posts(*("|".join(" ".join(f"w{word}" for word in part) for part in post) for post in drawn))
+
+
+def test_only_a_planted_link_is_above_chance_though_common_words_have_more_people():
+    corpus = everyday_posts(np.random.default_rng(0), 300)
+    for number, post in enumerate(corpus[:40]):
+        post[0] = run("insomnia" * (number < 6)) + post[0] + run("anxiety")
+    graph, component = link_targets(["anxiety", "w60"], count_phrases(corpus), [], 2)
+    links = graph.around("anxiety").set_index("neighbour")
+    assert list(links.index[links["above_chance"]]) == ["insomnia"]
+    assert links.loc["insomnia", ["source", "posts"]].tolist() == ["insomnia", 6]
+    assert links.at["w0", "posts"] > 15
+    assert links.at["w0", "expected"] == pytest.approx(40 * (1 - (1 - 0.17) ** 4), rel=0.1)
+    firm, weak = next(component.describe(component.tables, Citations())).findings
+    assert (firm.code, weak.code) == ("target_links", "target_links_within_chance")
+    assert "“insomnia” (6 posts" in firm
+    assert "w0" not in firm
+
+
+def test_one_person_s_habit_is_no_link_and_two_people_s_is_not_tested():
+    corpus = everyday_posts(np.random.default_rng(1), 100) + posts(*["anxiety owl"] * 20)
+
+    def owl(writers):
+        graph = build_knowledge_graph(count_phrases(corpus, [*range(100, 200), *writers]), ["anxiety"])
+        return graph.around("owl")[["people", "above_chance"]].to_numpy().tolist()
+
+    assert owl([0] * 20) == []
+    assert owl([0, 1] * 10) == [[2, False]]
+    assert owl(range(20)) == [[20, True]]
+
+
+def test_unrelated_words_are_seldom_above_chance():
+    corpora = (everyday_posts(np.random.default_rng(seed), 120) for seed in range(30))
+    graphs = [build_knowledge_graph(count_phrases(corpus), ["w5", "w8"]).edges for corpus in corpora]
+    assert min(map(len, graphs)) > 10
+    assert sum((edges["p"] < 0.05).any() for edges in graphs) > 10  # so the adjustment is needed
+    assert sum(edges["above_chance"].any() for edges in graphs) <= 3

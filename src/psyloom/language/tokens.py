@@ -22,7 +22,7 @@ _COLUMNS = {
     "form": "category",  # in lower case; empty if hidden
     "lemma": "category",  # in lower case, but for German nouns; empty if hidden
     "word_class": "category",  # NOUN, VERB, ADJ and so on
-    "tag": "category",  # Penn Treebank's
+    "tag": "category",  # the pipeline's own: for English, Penn Treebank's
     "dep": "category",
     "head": "int32",  # rows from here to the token's head; 0 for a root
     "is_word": "bool",  # is not hidden and, in informal text, starts with a letter, as covid-19 does
@@ -66,7 +66,7 @@ def token_table(
             form, word_class, is_negated = token.lower_, token.pos_, token.i in negated
             sentence += bool(token.is_sent_start)
             is_hidden = hides is not None and hides(form)
-            base = _informal_label(token) if informal else _label(token, language)
+            base = _informal_label(token) if informal and language.code == "en" else _label(token, language)
             if token.tag_ == "NNS" and language.code == "en":
                 base = _likeliest_singular(form, base)
             if is_hidden:

@@ -28,8 +28,8 @@ def graph_view(
     """`network` is a graph, which knows whether it is directed, or its tables of nodes and edges.
 
     Nodes are indexed by name, and may have label, group, tip, is_prominent, and x and y in pixels, which
-    fix their places. Edges have source and target, and may have label, weight, colour, tip, and further
-    words by which a search finds them. Put the best edges first, since the slider adds them in order.
+    fix their places. Edges have source and target, and may have label, weight, colour, is_dashed, tip, and
+    further words by which a search finds them. Put the best edges first, since the slider adds them in order.
     """
     if isinstance(network, igraph.Graph):
         nodes, edges = network.get_vertex_dataframe(), network.get_edge_dataframe()
@@ -97,7 +97,7 @@ def _edges(
                 "words": f"{labels[source]} {labels[target]} {label} {edge.get('words', '')}",
                 "width": round(1 + 3 * abs(weight) / heaviest, 1),
                 "color": edge.get("colour", NEGATIVE if weight < 0 else MUTED),
-                "dashes": bool(weight < 0),
+                "dashes": bool(edge.get("is_dashed", weight < 0)),
                 "arrows": {"to": {"enabled": directed, "scaleFactor": 0.6}},
                 "smooth": {"enabled": bends, "type": "dynamic"},
             }

@@ -134,7 +134,7 @@ def _count_batch(batch: pd.DataFrame, rules: _Rules) -> Tables:
         "forms": nodes,
         "entries": _in_groups(felt, batch),
     }
-    meta, tallied = parser(rules.pipeline).meta, pd.DataFrame(table)
+    meta, tallied = parser(rules.pipeline, "en").meta, pd.DataFrame(table)
     tables = {
         ROWS: _text_table(leading_columns(batch), tallied),
         TALLIED: tallied,

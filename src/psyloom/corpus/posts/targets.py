@@ -5,9 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
+from Stemmer import Stemmer
+
 from psyloom.doors import option
 from psyloom.errors import DataError
 from psyloom.language.lexicons.wordnet import wordnet
+from psyloom.language.rules import get_language
 from psyloom.notes import Note
 from psyloom.privacy import HIDDEN, PLACEHOLDER, Shown
 from psyloom.prose import listed
@@ -25,18 +28,26 @@ def shown_targets(targets: Iterable[str], shown: Shown) -> tuple[str, ...]:
     return tuple(HIDDEN if shown.withholds(target) else target for target in targets)
 
 
-def check_targets(targets: Sequence[str], texts: Iterable[str]) -> None:
+def base_forms(word: str, language: str) -> list[str]:
+    """What it shares with its inflections: WordNet's forms for English, and otherwise its stem."""
+    if language == "en":
+        return list(wordnet().base_forms(word))
+    stemmer = get_language(language).stemmer
+    return [Stemmer(stemmer).stemWord(word.lower())] if stemmer else []
+
+
+def check_targets(targets: Sequence[str], texts: Iterable[str], language: str = "en") -> None:
     """`texts` are cleaned. They are read only as far as the first use of a target, in any form."""
-    wanted = {form for target in targets for form in (target, *wordnet().base_forms(target))}
+    wanted = {form for target in targets for form in (target, *base_forms(target, language))}
     # The parser also knows the forms of words that WordNet lacks, such as "vaping".
-    stems = tuple(target.removesuffix("e") for target in targets if not wordnet().base_forms(target))
+    stems = tuple(target.removesuffix("e") for target in targets if not base_forms(target, language))
     counts: Counter[str] = Counter()
     for text in texts:
         whole = _WORD.findall(PLACEHOLDER.sub(" ", text).lower().replace("\u2010", "-"))
         words = {part for word in whole for part in (word, *word.split("-"))}
         new = (word for word in words if word not in counts)
         if any(
-            word.startswith(stems) or wanted.intersection((word, *wordnet().base_forms(word))) for word in new
+            word.startswith(stems) or wanted.intersection((word, *base_forms(word, language))) for word in new
         ):
             return
         counts.update(words)

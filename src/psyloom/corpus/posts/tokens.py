@@ -35,16 +35,23 @@ _PERSON, _THING = "alex", "url"
 
 
 def parse_posts(
-    texts: Sequence[str], *, pipeline: str | None = None, jobs: int = 1, progress: Progress = silent
+    texts: Sequence[str],
+    *,
+    language: str = "en",
+    pipeline: str | None = None,
+    jobs: int = 1,
+    progress: Progress = silent,
 ) -> pd.DataFrame:
-    """Parse English posts into a table with a row for each token, at about 30 bytes each.
+    """Parse posts into a table with a row for each token, at about 30 bytes each.
 
     Parameters
     ----------
     texts
         Cleaned texts, such as `read_posts(...).texts`.
+    language
+        The code or name of their language.
     pipeline
-        The name or folder of an English spaCy pipeline.
+        The name or folder of a spaCy pipeline for that language, in the place of its usual one.
     jobs
         The number of processes.
     progress
@@ -57,7 +64,10 @@ def parse_posts(
     >>> [node for node in tokens["node"] if node]
     ['I', 'not sleep']
     """
-    task = partial(parse_batch, pipeline=prepare_parser(pipeline, progress))
+    own = get_language(language)
+    task = partial(
+        parse_batch, pipeline=prepare_parser(pipeline or own.pipeline, progress), language=own.code
+    )
     try:
         parts = [
             tokens.assign(post=tokens["post"] + np.int32(rows.start))
@@ -75,15 +85,15 @@ def parse_posts(
     )
 
 
-def parse_batch(texts: Sequence[str], pipeline: str = DEFAULT_PIPELINE) -> pd.DataFrame:
+def parse_batch(texts: Sequence[str], pipeline: str = DEFAULT_PIPELINE, language: str = "en") -> pd.DataFrame:
     """A pure function of its arguments. The process keeps the pipeline until `release_parser`."""
-    if len(parser(pipeline).vocab) > _MOST_WORDS_REMEMBERED:
+    if len(parser(pipeline, language).vocab) > _MOST_WORDS_REMEMBERED:
         release_parser()
     pieces = [(post, piece) for post, text in enumerate(texts) for piece in _pieces(text)]
-    english = get_language("en")
-    docs = parse((piece for _, piece in pieces), english, parser(pipeline), _PIECES_AT_ONCE)
+    own = get_language(language)
+    docs = parse((piece for _, piece in pieces), own, parser(pipeline, language), _PIECES_AT_ONCE)
     numbered = zip((post for post, _ in pieces), docs, strict=True)
-    tokens = token_table(numbered, english, informal=True, hides=_is_stand_in)
+    tokens = token_table(numbered, own, informal=True, hides=_is_stand_in)
     return tokens.drop(columns="is_pronoun").astype({"head": "int16"})  # a piece is short, and a corpus long
 
 
@@ -104,11 +114,12 @@ def prepare_parser(pipeline: str | None, progress: Progress) -> str:
 
 
 @lru_cache(maxsize=1)
-def parser(pipeline: str) -> "Pipeline":
+def parser(pipeline: str, language: str) -> "Pipeline":
     loaded = load_pipeline(pipeline)
-    if loaded.lang != "en":
+    if loaded.lang != language:
         raise SettingError(
-            f"The corpus commands read English, and {pipeline} does not. Leave out {option('pipeline')}."
+            f"The texts are read as {get_language(language).name}, and {pipeline} is for another language. "
+            f"Leave out {option('pipeline')}."
         )
     return loaded
 
@@ -120,7 +131,9 @@ def release_parser() -> None:
 
 def _pieces(text: str) -> Iterator[str]:
     """Each line alone, and a long one in runs of whole sentences."""
-    text = PLACEHOLDER.sub(lambda match: f" {_PERSON}" if match[0] in (NAME, USER) else f" {_THING}", text)
+    text = PLACEHOLDER.sub(
+        lambda match: f" {_PERSON.title()}" if match[0] in (NAME, USER) else f" {_THING}", text
+    )
     for line in EMOJI.sub(" ", text).replace("\u2010", "-").splitlines():
         if len(line) <= _LONGEST_PIECE:
             if line.strip():
@@ -139,4 +152,4 @@ def _pieces(text: str) -> Iterator[str]:
 
 @lru_cache(maxsize=100_000)
 def _is_stand_in(form: str) -> bool:
-    return not {_PERSON, _THING}.isdisjoint(re.findall(r"[a-z]+", form))
+    return not {_PERSON, _THING}.isdisjoint(re.findall(r"[^\W\d_]+", form))

@@ -18,6 +18,8 @@ People = Sequence[int] | None  # a number for each post's writer. Without them, 
 # N is a noun, V a verb, J an adjective and R an adverb. The paper lists the first line and ends with "etc.",
 # its printed examples add the second, and the third holds the noun phrases that they imply.
 PATTERNS = (*("NVN", "NVJ", "JVN", "JVJ", "NJN"), *("VJN", "NNN", "NRJ"), *("JNN", "JJN", "VNN"))
+# The same phrases where the verb comes last, and where an adjective follows its noun.
+_OTHER_ORDERS = {"de": ("NNV", "JNV", "NJV")} | dict.fromkeys(("es", "it"), ("NNJ", "VNJ", "NJJ", "NJV"))
 
 _FEWEST_SHARED, _MOST_COPIES = 5, 4
 
@@ -44,6 +46,8 @@ class PhraseCounts:
         trigrams are only those that fit a pattern.
     people
         Whose each post is, if support counts people.
+    posts
+        The runs that were counted.
 
     Examples
     --------
@@ -58,6 +62,11 @@ class PhraseCounts:
     bigrams: Mapping[Phrase, Uses]
     trigrams: Mapping[Phrase, Uses]
     people: People = None
+    posts: Sequence[Runs] = field(default=(), repr=False)
+
+    def writer_of(self, post: int) -> int:
+        """A number for the person, or for the post if each stands alone."""
+        return post if self.people is None else self.people[post]
 
     def support(self, posts: Set[int]) -> int:
         """The number of people who wrote these posts, or of the posts if each stands alone."""
@@ -127,7 +136,7 @@ def count_phrases(posts: Sequence[Runs], people: People = None) -> PhraseCounts:
         for phrase, uses in _count(posts, 3).items()
         if len(set(phrase)) == 3 and pattern_of(uses.words)
     }
-    return PhraseCounts(_count(posts, 1), _count(posts, 2), trigrams, people)
+    return PhraseCounts(_count(posts, 1), _count(posts, 2), trigrams, people, posts)
 
 
 def pattern_of(words: Sequence[Word]) -> str | None:
@@ -135,7 +144,8 @@ def pattern_of(words: Sequence[Word]) -> str | None:
     kinds = "".join(word.kind for word in words)
     if any(word.tag == "MD" for word in words) or set(kinds) <= {"J", "R"}:
         return None
-    return kinds if kinds in PATTERNS else "ROOT" if words[1].is_root else None
+    fits = kinds in PATTERNS or kinds in _OTHER_ORDERS.get(words[0].language, ())
+    return kinds if fits else "ROOT" if words[1].is_root else None
 
 
 def near_copies(posts: Sequence[Runs]) -> set[int]:

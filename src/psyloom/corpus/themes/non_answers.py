@@ -19,6 +19,7 @@ from psyloom.language.encoders import Encoder, load_same_encoder
 from psyloom.language.english import FUNCTION_WORDS, is_english_word
 from psyloom.language.lexicons.wordnet import wordnet
 from psyloom.language.rules import get_language
+from psyloom.readers.cells import folded
 from psyloom.readers.scales import is_non_answer
 
 _MOST_WORDS = 16
@@ -32,15 +33,24 @@ def without_non_answers(posts: Posts, codes: Sequence[object] = ()) -> Posts:
     """They get a status of their own. `codes` are further ones, by the user's word."""
     texts = pd.Series(posts.texts, dtype="str").drop_duplicates()
     is_named = texts.str.casefold().isin([str(code).casefold() for code in codes])
-    found = posts.table["text"].isin(texts[is_named | are_non_answers(list(texts))])
+    found = posts.table["text"].isin(texts[is_named | are_non_answers(list(texts), posts.language.code)])
     table = posts.table.assign(
         status=posts.table["status"].mask(found, NON_ANSWER), text=posts.table["text"].mask(found, "")
     )
     return replace(posts, table=table)
 
 
-def are_non_answers(texts: Sequence[str]) -> NDArray[np.bool_]:
-    """One is short, names no subject, and is nearer in meaning to an example of one than to any answer."""
+def are_non_answers(texts: Sequence[str], language: str = "en") -> NDArray[np.bool_]:
+    """One is short, names no subject, and is nearer in meaning to an example of one than to any answer.
+
+    That rule is English. In another language, only the phrases that are listed count.
+    """
+    if language != "en":
+        listed = set(map(folded, _examples().get(language, ())))
+        brief = [text if len(text.split(maxsplit=_MOST_WORDS)) <= _MOST_WORDS else "" for text in texts]
+        return np.array(
+            [bool(text) and (folded(text) in listed or is_non_answer(text)) for text in brief], bool
+        )
     subjects = np.array([_count_subjects(text) for text in texts], dtype=int)
     found, rows = np.zeros(len(texts), dtype=bool), np.flatnonzero(subjects < len(_NEEDED))
     if not len(rows):
@@ -86,4 +96,6 @@ def _empty_words() -> frozenset[str]:
 
 @lru_cache(maxsize=1)
 def _example_vectors(encoder: Encoder) -> list[Vectors]:
-    return [encode_batch(list(map(_plain, examples)), encoder) for examples in _examples().values()]
+    return [
+        encode_batch(list(map(_plain, _examples()[kind])), encoder) for kind in ("non_answers", "answers")
+    ]

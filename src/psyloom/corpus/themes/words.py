@@ -1,5 +1,6 @@
 """The words of a parsed post, in runs, and their tone. A phrase never reaches from one run into the next."""
 
+import math
 import tomllib
 from collections.abc import Sequence
 from functools import cache
@@ -12,20 +13,41 @@ from psyloom.language.english import is_english_word
 from psyloom.language.lexicons.valence import english_valence
 from psyloom.language.rules import get_language
 
-_PLAIN = tomllib.loads((Path(__file__).parent / "data/plain_words.toml").read_text("utf-8"))
-FILLERS, VAGUE = (frozenset(_PLAIN[name].split()) for name in ("fillers", "vague"))
 NEGATIVE_TONE = -0.05  # VADER's own threshold
 
 _BREAKS = r"[.!?;:()\[\]|—–]"
 _MOST_SKIPPED = 3  # words further apart than this are no neighbours
+_TAGS = {"NOUN": "NN", "PROPN": "NN", "VERB": "VB", "ADJ": "JJ"}
+
+
+class PlainWords(NamedTuple):
+    """data/plain_words.toml describes each."""
+
+    fillers: tuple[str, ...] = ()
+    vague: tuple[str, ...] = ()
+    contrasts: tuple[str, ...] = ()
+    noun_negator: tuple[str, ...] = ()
+    targets: tuple[str, ...] = ()
+
+
+@cache
+def plain_words(language: str) -> PlainWords:
+    table = tomllib.loads((Path(__file__).parent / "data/plain_words.toml").read_text("utf-8"))
+    return PlainWords(**{name: tuple(words.split()) for name, words in table.get(language, {}).items()})
+
+
+@cache
+def _vague(language: str) -> frozenset[str]:
+    return frozenset(plain_words(language).vague)
 
 
 class Word(NamedTuple):
     lemma: str
     typed: str
-    tag: str  # Penn Treebank's
+    tag: str  # Penn Treebank's. Other languages have only NN, VB, JJ and RB.
     is_root: bool = False
     negator: str = ""  # "no" or "not", which stays with its word: "no money" is not "money"
+    language: str = "en"
 
     @property
     def label(self) -> str:
@@ -36,11 +58,16 @@ class Word(NamedTuple):
         """N for a noun, V for a verb, J for an adjective and R for an adverb."""
         return self.tag[:1] if self.tag[:1] in "NVJ" else "R"
 
+    @property
+    def is_vague(self) -> bool:
+        """Whether it says too little to be a keyword, a theme's name or a part of the graph."""
+        return self.lemma.lower() in _vague(self.language)
+
 
 Runs = Sequence[Sequence[Word]]
 
 
-def runs_of(tokens: pd.DataFrame, count: int) -> list[Runs]:
+def runs_of(tokens: pd.DataFrame, count: int, language: str = "en") -> list[Runs]:
     """The content words of each of `count` posts, from the table that `parse_posts` gives.
 
     A run ends with its sentence or clause, at a modal verb, and where a name or a link was hidden.
@@ -51,6 +78,8 @@ def runs_of(tokens: pd.DataFrame, count: int) -> list[Runs]:
         What `corpus.posts.parse_posts` gives.
     count
         The number of texts that were parsed. One without content words has no runs.
+    language
+        The code or name of the language that they were parsed in.
 
     Examples
     --------
@@ -60,34 +89,39 @@ def runs_of(tokens: pd.DataFrame, count: int) -> list[Runs]:
     >>> [[word.label for word in run] for run in posts[0]]
     [['not sleep'], ['rent', 'high']]
     """
-    english = get_language("en")
+    own = get_language(language)
+    plain, is_english = plain_words(own.code), own.code == "en"
     form, lemma, tag = (tokens[name].astype("str") for name in ("form", "lemma", "tag"))
+    if not is_english:  # German's pipeline calls the adjective of "ich bin müde" an adverb
+        tag = tokens["word_class"].astype("str").map(_TAGS).fillna("RB").mask(tag == "ADJD", "JJ")
     # "can't sleep" is a fact, and "might sleep" is not.
-    is_modal = (tag == "MD") & ~form.shift(-1).isin(english.negators)
+    is_modal = (tag == "MD") & ~form.shift(-1).isin(own.negators)
     ends_clause = (
         tokens[["post", "sentence"]].diff().ne(0).any(axis=1)
         | tokens["is_hidden"]
-        | (tokens["dep"] == "mark")
-        | (form == "but")
+        # Elsewhere, a mark may be the "di" of "paura di cadere".
+        | ((tokens["dep"] == "mark") if is_english else (tokens["word_class"] == "SCONJ"))
+        | form.isin(plain.contrasts)
         | form.str.contains(_BREAKS)
     )
     # The parts of a compound go with its last noun, or "no panic attacks" would count as "panic".
     is_part = (tokens["dep"] == "compound") & ~tokens["negated"]
     is_negated = tokens["negated"].astype(float).mask(is_part).bfill() == 1
-    is_kept = tokens["is_content"] & ~lemma.isin(FILLERS)
+    is_kept = tokens["is_content"] & ~lemma.str.lower().isin(plain.fillers)
     table = pd.DataFrame(
         {"post": tokens["post"], "breaks": ends_clause | is_modal, "negated": is_negated, "is_kept": is_kept}
     )
     words = zip(lemma, form, tag, tokens["dep"] == "ROOT", strict=True)
     posts: list[list[list[Word]]] = [[] for _ in range(count)]
-    skipped = 0
+    skipped, no = 0, next(iter(plain.noun_negator), own.not_word)
     for token, (base, typed, its_tag, is_root) in zip(table.itertuples(), words, strict=True):
         if token.breaks or skipped > _MOST_SKIPPED:
             posts[token.post].append([])
             skipped = 0
         if token.is_kept:
-            negator = ("no" if its_tag.startswith("N") else "not") if token.negated else ""
-            posts[token.post][-1].append(Word(_mended(base, typed), typed, its_tag, is_root, negator))
+            negator = (no if its_tag.startswith("N") else own.not_word) if token.negated else ""
+            mended = _mended(base, typed) if is_english else base
+            posts[token.post][-1].append(Word(mended, typed, its_tag, is_root, negator, own.code))
         skipped = 0 if token.is_kept else skipped + 1
     return [[run for run in runs if run] for runs in posts]
 
@@ -99,7 +133,12 @@ def _mended(lemma: str, typed: str) -> str:
 
 
 def tone(words: Sequence[Word]) -> float:
-    """VADER's compound score, from -1 to 1. A word that it lacks as a lemma is tried as it was typed."""
+    """VADER's compound score, from -1 to 1. A word that it lacks as a lemma is tried as it was typed.
+
+    VADER is English, so the words of another language have no tone.
+    """
+    if any(word.language != "en" for word in words):
+        return math.nan
     known = english_valence()
     spelt: list[str] = []
     for word in words:

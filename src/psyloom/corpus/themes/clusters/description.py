@@ -24,7 +24,10 @@ _TYPES = {
 
 
 class KeyPhrases(NamedTuple):
-    """Each has phrase, typed, posts, corpus_posts, ppmi, tone, negative and score, best first."""
+    """Each has phrase, typed, posts, corpus_posts, ppmi, tone, negative and score, best first.
+
+    Outside English, tone and negative are empty.
+    """
 
     bigrams: pd.DataFrame
     trigrams: pd.DataFrame  # also has pattern
@@ -161,7 +164,10 @@ def key_phrases(
             rows.append((*spelt, *support, counts.ppmi(phrase), tone(uses.words)))
         table = pd.DataFrame(rows, columns=list(_TYPES)).astype(_TYPES)
         score = table["ppmi"] * (table["people"] if rank == "support" else 1)
-        table = table.assign(negative=table["tone"] <= NEGATIVE_TONE, score=score.round(10), **more)
+        negative = table["tone"] <= NEGATIVE_TONE
+        if table["tone"].isna().any():
+            negative = pd.Series(pd.NA, table.index, dtype="boolean")
+        table = table.assign(negative=negative, score=score.round(10), **more)
         table = as_counted(table[table["ppmi"] > 0], counts.people)
         return table.sort_values(["score", "phrase"], ascending=[False, True], ignore_index=True)
 

@@ -33,27 +33,27 @@ class Sample(NamedTuple):
 def parse_sample(posts: Posts, options: Options) -> Sample:
     """Too few posts, and targets that none of them uses, are refused before the parser is loaded."""
     posts.require(FEWEST_POSTS, "Finding themes")
-    texts = posts.table.loc[posts.used, "text"]
+    texts, language = posts.table.loc[posts.used, "text"], posts.language.code
     originals = texts[~(texts.duplicated() & (texts.str.count(r"\s") + 1 >= WORDS_OF_A_COPY))]
     drawn = np.random.default_rng(options.seed).permutation(len(originals))[: options.sample]
     fitted = originals.iloc[np.sort(drawn)]
     check_enough_posts(fitted.nunique(), options.n_clusters)
     if options.targets:
-        check_targets(options.targets, texts)
-    tokens = parse_posts(list(fitted), jobs=options.jobs, progress=options.progress)
-    runs = runs_of(without_withheld(tokens, posts.shown), len(fitted))
+        check_targets(options.targets, texts, language)
+    tokens = parse_posts(list(fitted), language=language, jobs=options.jobs, progress=options.progress)
+    runs = runs_of(without_withheld(tokens, posts.shown), len(fitted), language)
     copies, (is_by_people, notes) = near_copies(runs), support_of(posts.people[posts.used])
     if n_copies := len(texts) - len(originals) + len(copies):
         text = (
-            f"{counted(n_copies, 'post')} repeated another, word for word or lightly edited. Copies have a "
-            "cluster and a stressor, but add nothing to a phrase's support."
+            f"{counted(n_copies, 'post')} repeated another, word for word or lightly edited. Copies are "
+            "assigned like any post, but add nothing to a phrase's support."
         )
         notes.append(Note("copied_posts", text))
     if is_partial := len(fitted) < len(originals):
         text = (
             f"Clusters, phrases and the graph come from a random sample of {len(fitted):,} of the "
-            f"{len(texts):,} posts ({option('sample')}, seed {options.seed}). Every post was then given a "
-            "cluster and a stressor."
+            f"{len(texts):,} posts ({option('sample')}, seed {options.seed}). Every post was then "
+            "assigned."
         )
         notes.append(Note("sampled_rows", text))
     kept = {place: post for place, post in enumerate(runs) if place not in copies}

@@ -12,7 +12,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from psyloom.corpus.themes.ngrams import People, as_counted
 from psyloom.corpus.themes.options import Options
-from psyloom.corpus.themes.words import VAGUE, Runs
+from psyloom.corpus.themes.words import Runs
 
 MOST_TOPICS = 6
 
@@ -59,7 +59,7 @@ def find_topics(
     >>> "anxiety" in set(find_topics(posts).keywords["keyword"])
     True
     """
-    words = [[word for run in post for word in run if word.lemma not in VAGUE] for post in posts]
+    words = [[word for run in post for word in run if not word.is_vague] for post in posts]
     documents = [[word.label for word in post] for post in words]
     used = Counter(lemma for document in documents for lemma in set(document))
     writers = range(len(posts)) if people is None else people
@@ -177,7 +177,7 @@ def telling_words(
     ['high', 'rent']
     """
     lemmas = (
-        {word.label for run in post for word in run if word.kind != "R" and word.lemma not in VAGUE}
+        {word.label for run in post for word in run if word.kind != "R" and not word.is_vague}
         for post in posts
     )
     who = pd.DataFrame({"cluster": clusters, "person": range(len(posts)) if people is None else people})

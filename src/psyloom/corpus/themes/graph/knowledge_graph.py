@@ -1,10 +1,7 @@
-"""The paper's knowledge graph: each trigram with a target word is a labelled edge between two words."""
+"""The knowledge graph: what each target word is said with, by how many people, and with which labels."""
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
-from typing import NamedTuple
 
 import igraph
 import pandas as pd
@@ -12,10 +9,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from psyloom.corpus.themes.graph.figures import draw_graph
-from psyloom.corpus.themes.ngrams import Phrase, PhraseCounts, as_counted, support_column
+from psyloom.corpus.themes.graph.neighbours import against_chance, neighbourhoods
+from psyloom.corpus.themes.graph.trigram_links import Pooled, trigram_links
+from psyloom.corpus.themes.ngrams import PhraseCounts, as_counted, support_column
 from psyloom.corpus.themes.options import Options
-from psyloom.corpus.themes.words import VAGUE, Word, tone
 from psyloom.errors import DataError
+from psyloom.stats.significance import ALPHA
 
 _COLUMNS = [
     "source",
@@ -25,20 +24,19 @@ _COLUMNS = [
     "label_people",
     "posts",
     "people",
+    "expected",
+    "p",
+    "p_adjusted",
+    "above_chance",
+    "trigram_posts",
+    "trigram_people",
     "trigrams",
     "tone",
     "labels",
     "phrases",
     "phrase_posts",
 ]
-_EDGES_A_TARGET, _EDGES_A_PAGE = 14, 30
-_PARTICIPLES = ("VBG", "VBN")
-
-
-class Link(NamedTuple):
-    source: Word
-    label: Word
-    target: Word
+_EDGES_A_TARGET, _EDGES_A_PAGE = 18, 40
 
 
 @dataclass(frozen=True)
@@ -50,8 +48,10 @@ class KnowledgeGraph:
     nodes
         Each word, whether it is a target, and the number of posts and people that use it.
     edges
-        Each link with its support and its tone, the best supported first. Its label has a support of its
-        own, and is empty unless that is enough.
+        Each link with its support, the best supported first. `expected` is the support that chance would
+        give, and `above_chance` marks the links that clearly have more. The label, the tone and
+        `trigram_posts` come from the trigrams that join the two words. A label has a support of its own, and
+        is empty unless that is enough.
 
     Examples
     --------
@@ -87,56 +87,42 @@ class KnowledgeGraph:
         return igraph.Graph.DataFrame(edges, directed=True, vertices=nodes, use_vids=False)
 
     def plot(self, ax: Axes | None = None) -> Figure:
-        """Draw the best-supported links of each target, on `ax` or on a figure of its own."""
+        """Draw the leading links of each target, on `ax` or on a figure of its own."""
         if self.edges.empty:
             raise DataError("The knowledge graph has no links, so there is nothing to draw.")
         return draw_graph(leading_edges(self), ax)
 
 
 def leading_edges(graph: KnowledgeGraph) -> dict[str, pd.DataFrame]:
-    """By target, as many as a page has room for."""
+    """By target, as many as a page has room for: those above chance, and then the furthest from it."""
     most = min(_EDGES_A_TARGET, _EDGES_A_PAGE // len(graph.targets))
-    return {target: graph.around(target).head(most) for target in graph.targets}
 
+    def leading(edges: pd.DataFrame) -> pd.DataFrame:
+        support = edges[support_column(edges)]
+        lead = support.where(edges["above_chance"], support - edges["expected"])
+        chosen = edges.assign(lead=lead).sort_values(["above_chance", "lead"], ascending=False).head(most)
+        return edges[edges.index.isin(chosen.index)].sort_values(
+            "above_chance", ascending=False, kind="stable"
+        )
 
-def link_of(words: Sequence[Word], place: int, targets: Collection[str] = ()) -> Link | None:
-    """The edge that a trigram gives the target at `place`. It points the way that the words are read.
-
-    The other node is another target, a noun or the sentence's root, and the third word labels the edge.
-    Where both words could be the node, an adjective, adverb or participle goes on the edge, or else the
-    middle word does.
-    """
-    candidates = [
-        at
-        for at, word in enumerate(words)
-        if at != place and (word.label in targets or word.kind == "N" or word.is_root)
-    ]
-    if not candidates:
-        return None
-
-    def claim(at: int) -> tuple[int, ...]:
-        word = words[at]
-        describes = word.kind in "JR" or word.tag in _PARTICIPLES
-        return word.label in targets, not describes, abs(at - place), word.kind == "N", at
-
-    node = max(candidates, key=claim)
-    first, last = sorted((place, node))
-    return Link(words[first], words[3 - place - node], words[last])
+    return {target: leading(graph.around(target)) for target in graph.targets}
 
 
 def build_knowledge_graph(
     counts: PhraseCounts, targets: Sequence[str], *, min_posts: int = Options.min_posts
 ) -> KnowledgeGraph:
-    """Pool the trigrams that join the same two words. Each has a target, and its third word is the label.
+    """Link each target to the words that share a clause with it, and test each link against chance.
+
+    The paper's edges, which join two words of a trigram and have the third as their label, are among these.
 
     Parameters
     ----------
     counts
         What `count_phrases` gives.
     targets
-        Words in their dictionary form, in lower case.
+        Words in their dictionary form, in lower case but for German nouns.
     min_posts
-        The support that an edge needs, and each of its words.
+        The support that an edge needs, and its label.
 
     Examples
     --------
@@ -144,72 +130,31 @@ def build_knowledge_graph(
     >>> from psyloom.corpus.themes import build_knowledge_graph, count_phrases, runs_of
     >>> posts = runs_of(parse_posts(["Loud noise causes severe anxiety."] * 2), 2)
     >>> graph = build_knowledge_graph(count_phrases(posts), ["anxiety"])
-    >>> graph.edges[["source", "label", "target"]].to_numpy().tolist()
+    >>> graph.edges.query("label != ''")[["source", "label", "target"]].to_numpy().tolist()
     [['cause', 'severe', 'anxiety']]
+    >>> sorted(graph.around("anxiety")["neighbour"])
+    ['cause', 'loud', 'noise', 'severe']
     """
-    pooled: dict[frozenset[str], dict[Phrase, Link]] = defaultdict(dict)
-    for phrase, uses in counts.trigrams.items():
-        places = [place for place, label in enumerate(phrase) if label in targets]
-        if not places or min(map(counts.support_of, phrase)) < min_posts:
-            continue
-        if any(word.lemma in VAGUE and word.label not in targets for word in uses.words):
-            continue
-        for link in filter(None, (link_of(uses.words, place, targets) for place in places)):
-            pooled[frozenset((link.source.label, link.target.label))].setdefault(phrase, link)
-    pools = [_pool(links, counts, min_posts) for links in pooled.values()]
-    edges = pd.DataFrame(pools, columns=[*_COLUMNS, "tie_break"])
-    edges = edges[edges["people"] >= min_posts].sort_values(
-        ["people", "tie_break", "source", "target"], ascending=[False, False, True, True], ignore_index=True
-    )
+    found = neighbourhoods(counts, targets)
+    tests, pooled = against_chance(counts, found), trigram_links(counts, targets, min_posts)
+    rows = []
+    for target, own in found.items():
+        for word, posts in own.words.items():
+            if (support := counts.support(posts)) < min_posts:
+                continue
+            before, after = (counts.support(side.get(word, set())) for side in (own.before, own.after))
+            way = (word, target) if (before, target) > (after, word) else (target, word)
+            link = pooled.get(frozenset(way), Pooled(*way))
+            if not link.label:  # a label is true of one direction only
+                link = link._replace(source=way[0], target=way[1])
+            rows.append((*link, len(posts), support, *tests.loc[target, word]))
+    edges = pd.DataFrame(rows, columns=[*Pooled._fields, "posts", "people", *tests.columns])
+    order = {"people": False, "p_adjusted": True, "expected": True, "source": True, "target": True}
+    edges = edges.sort_values(list(order), ascending=list(order.values()))
+    edges = edges.drop_duplicates(["source", "target"], ignore_index=True)  # two targets share their link
+    edges = edges.assign(above_chance=edges["p_adjusted"] < ALPHA)
     linked = dict.fromkeys(edges[["source", "target"]].to_numpy().ravel())
     words = dict.fromkeys([*(target for target in targets if target in linked), *linked])
-    rows = [(word, word in targets, counts.posts_with(word), counts.support_of(word)) for word in words]
-    nodes = pd.DataFrame(rows, columns=["word", "is_target", "posts", "people"]).astype({"is_target": bool})
+    sizes = [(word, word in targets, counts.posts_with(word), counts.support_of(word)) for word in words]
+    nodes = pd.DataFrame(sizes, columns=["word", "is_target", "posts", "people"]).astype({"is_target": bool})
     return KnowledgeGraph(as_counted(nodes, counts.people), as_counted(edges[_COLUMNS], counts.people))
-
-
-def _pool(links: Mapping[Phrase, Link], counts: PhraseCounts, min_posts: int) -> tuple[object, ...]:
-    """An edge points the way that most of its support does. Its label counts those who used it that way.
-
-    "Reduces" and "causes" join the same two words, so a label must not borrow the edge's support.
-    """
-    posts = {phrase: counts.trigrams[phrase].posts for phrase in links}
-    ways: dict[tuple[str, str], set[int]] = defaultdict(set)
-    labelled: dict[tuple[str, str], set[int]] = defaultdict(set)
-    for phrase, link in sorted(links.items()):
-        ways[link.source.label, link.target.label] |= posts[phrase]
-        labelled[link.source.label, link.label.label] |= posts[phrase]
-    way = max(ways, key=lambda option: counts.support(ways[option]))
-
-    def merit(phrase: Phrase) -> tuple[int, ...]:
-        source, label, _ = links[phrase]
-        glue = counts.glue(phrase)
-        # As in the paper, a noun is a label only for want of another.
-        users = counts.support(labelled[source.label, label.label])
-        fit = (source.label == way[0], users >= min_posts, label.kind != "N", users, not label.negator)
-        return *fit, counts.support(posts[phrase]), glue, counts.support_of(label.label)
-
-    phrases = sorted(sorted(links), key=merit, reverse=True)
-    labels = tuple(dict.fromkeys(links[phrase].label.label for phrase in phrases))
-    n_posts = tuple(len(posts[phrase]) for phrase in phrases)
-    support = [counts.support(posts[phrase]) for phrase in phrases]
-    mean_tone = fmean([tone(counts.trigrams[phrase].words) for phrase in phrases], support)
-    spelt = tuple(" ".join(phrase) for phrase in phrases)
-    every, glue = set().union(*ways.values()), max(map(counts.glue, phrases))
-    users = labelled[way[0], labels[0]]
-    label = (
-        (labels[0], len(users), counts.support(users)) if counts.support(users) >= min_posts else ("", 0, 0)
-    )
-    rarer_word = min(map(counts.support_of, way))
-    return (
-        *way,
-        *label,
-        len(every),
-        counts.support(every),
-        len(phrases),
-        mean_tone,
-        labels,
-        spelt,
-        n_posts,
-        (glue, rarer_word),
-    )

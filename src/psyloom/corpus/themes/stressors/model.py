@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from psyloom.arrays import Vectors
-from psyloom.corpus.themes.words import VAGUE
+from psyloom.corpus.themes.words import plain_words
 from psyloom.downloads import EncoderId
 from psyloom.language.english import FUNCTION_WORDS
 from psyloom.language.lexicons.wordnet import wordnet
@@ -85,7 +85,8 @@ def _clauses(sentences: Sequence[str]) -> list[str]:
 
 def _has_a_noun(text: str) -> bool:
     """A bare feeling, such as "lonely all the time", names no cause."""
-    words = set(re.findall(r"[a-z]+", text.lower())) - FUNCTION_WORDS - VAGUE - get_language("en").stop_words
+    words = set(re.findall(r"[a-z]+", text.lower())) - FUNCTION_WORDS - get_language("en").stop_words
+    words.difference_update(plain_words("en").vague)
     return any(wordnet().base_forms(word, "NOUN") for word in words)
 
 
