@@ -9,6 +9,7 @@ from psyloom.prose import listed
 @dataclass(frozen=True)
 class Nameable:
     row: dict[str, str]  # of tables/names.csv
+    what: str  # such as "Factor 2"
     about: str
 
 

@@ -61,6 +61,8 @@ def nameables(out: Path) -> list[Nameable]:
     rows = _table(out, "names")
     if not rows:
         return []
+    if "theme" in rows[0]:
+        return [Nameable(row, f"Theme {row['theme']}", row["shown_as"]) for row in rows]
     words = sorted(_table(out, "words"), key=lambda word: -float(word["closeness"] or 0))
     community_of = {word["word"]: word["community"] for word in words}
     texts = {item["item"]: item["text"] for item in _table(out, "factors") or _table(out, "item_review")}
@@ -75,7 +77,7 @@ def nameables(out: Path) -> list[Nameable]:
             return " ".join(f"“{shortened(text, 60)}”" for text in worded[:_ITEMS_SHOWN])
         return ", ".join(members)
 
-    return [Nameable(row, describe(row)) for row in rows]
+    return [Nameable(row, f"{row['kind'].capitalize()} {row['number']}", describe(row)) for row in rows]
 
 
 def _table(out: Path, name: str) -> list[dict[str, str]]:

@@ -1,15 +1,14 @@
 """The user's own names for factors and communities. Those given one name are merged."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import pandas as pd
 
 from psyloom.doors import option
 from psyloom.errors import DataError
 from psyloom.prose import listed
+from psyloom.readers.cells import folded, to_numbers
 from psyloom.readers.names import read_named_rows
-from psyloom.readers.cells import folded, is_blank, to_numbers
 from psyloom.readers.tables.files import FilePath
 
 _KINDS = ("factor", "community")

@@ -1,9 +1,7 @@
 """From a file of posts to its themes, stressors and knowledge graph."""
 
-from dataclasses import replace
 from functools import partial
 
-import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from psyloom.corpus.posts.reading import Posts, encode_batch, read_corpus
@@ -26,7 +24,12 @@ from psyloom.corpus.themes.options import Options
 from psyloom.corpus.themes.report import report
 from psyloom.corpus.themes.result import Themes
 from psyloom.corpus.themes.shares import analyse_shares
-from psyloom.corpus.themes.stressors.analysis import count_categories, count_stressors, stressor_dictionary, with_categories
+from psyloom.corpus.themes.stressors.analysis import (
+    count_categories,
+    count_stressors,
+    stressor_dictionary,
+    with_categories,
+)
 from psyloom.corpus.themes.stressors.model import load_stressor_model
 from psyloom.corpus.themes.words import plain_words
 from psyloom.doors import renamed
@@ -55,9 +58,14 @@ def find_themes(options: Options) -> Themes:
     """
     privacy, progress = Privacy.of(options.keep_words, options.hide_words, options.quotes), options.progress
     dictionary = None if options.dictionary is None else read_liwc(options.dictionary)
-    renaming, saved = None if options.names is None else read_names(options.names), saved_themes(options, privacy)
+    renaming, saved = (
+        None if options.names is None else read_names(options.names),
+        saved_themes(options, privacy),
+    )
     language = saved.language if saved else options.language
-    posts = read_corpus(options.data, options.text, options.sheet, Design.of(options), privacy, progress, language=language)
+    posts = read_corpus(
+        options.data, options.text, options.sheet, Design.of(options), privacy, progress, language=language
+    )
     if is_english := (language := posts.language.code) == "en":
         dictionary = dictionary or stressor_dictionary()
         load_same_encoder(load_stressor_model().encoder, progress=progress)  # before any worker asks for it
@@ -67,7 +75,9 @@ def find_themes(options: Options) -> Themes:
         posts = without_non_answers(posts, options.missing)
     with renamed(k="n_clusters"):
         sample = parse_sample(posts, options)
-        sentences = encode_sentences(list(sample.texts), encoder, language=language, **options.pick("jobs", "progress"))
+        sentences = encode_sentences(
+            list(sample.texts), encoder, language=language, **options.pick("jobs", "progress")
+        )
         model, clusters = (saved, None) if saved else _fit(posts, sample, sentences, encoder, options)
     reading = model.read(sentences)
     words = fine_words(sample, sentences, reading.labels, language, options.min_posts)
@@ -86,7 +96,9 @@ def find_themes(options: Options) -> Themes:
         description = description._replace(trigrams=with_categories(description.trigrams, dictionary))
         if is_english:
             everyone = table.join(posts.people)
-            stressors = [count_stressors(everyone, description.trigrams, dictionary, encoder.identity, options)]
+            stressors = [
+                count_stressors(everyone, description.trigrams, dictionary, encoder.identity, options)
+            ]
             by_cluster = stressors[0].tables["stressors_by_cluster"]
         else:
             stressors = [count_categories(description.trigrams, dictionary, sorted(set(labels)))]
@@ -102,7 +114,9 @@ def find_themes(options: Options) -> Themes:
         options=options,
         source=posts.account.source,
         notes=(*posts.notes, *on_stressors, *sample.notes, *links.notes, *on_shares),
-        found={"text": posts.column, "targets": targets, "language": language} | posts.study.found | encoder.identity.settings,
+        found={"text": posts.column, "targets": targets, "language": language}
+        | posts.study.found
+        | encoder.identity.settings,
         masked={**posts.study.masked, "targets": targets if options.targets else ()},
         components=(*far, themes, levels, *tests, *stressors, links),
         account=posts.account,

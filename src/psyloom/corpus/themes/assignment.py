@@ -33,7 +33,12 @@ class Assigned(NamedTuple):
 
 
 def assign_rows(
-    posts: Posts, fitted: pd.Series, sentences: Sentences, model: ThemeModel, encoder: Encoder, options: Options
+    posts: Posts,
+    fitted: pd.Series,
+    sentences: Sentences,
+    model: ThemeModel,
+    encoder: Encoder,
+    options: Options,
 ) -> Assigned:
     """`sentences` are those of the `fitted` texts. The others are encoded batch by batch."""
     known, distinct = list(fitted), pd.Index(fitted).unique()

@@ -18,7 +18,7 @@ from psyloom.corpus.themes.clusters.indices import Labels
 from psyloom.corpus.themes.clusters.kmeans import Centroids, Clusters, find_clusters
 from psyloom.corpus.themes.clusters.nesting import Corpus, Size
 from psyloom.corpus.themes.clusters.partitions import partitions
-from psyloom.corpus.themes.clusters.stability import HALVINGS, found_twice, overlaps
+from psyloom.corpus.themes.clusters.stability import found_twice, overlaps
 from psyloom.corpus.themes.clusters.subjects import LEVEL
 from psyloom.corpus.themes.model import ThemeModel, without_direction
 from psyloom.corpus.themes.options import ClustersBy, Options
@@ -26,6 +26,8 @@ from psyloom.language.encoders import Encoder
 from psyloom.language.encoders.sentences import Sentences
 from psyloom.progress import Progress, silent
 
+_FEWEST_HALVINGS, _MOST_HALVINGS = 10, 30
+_SENTENCES_HALVED, _SENTENCES_A_FIT = 70_000, 700  # the work for all halvings, and what any fit costs
 _MOST_IN_A_HALF = 1_500  # texts
 _FRAMES = (
     "{0} called me yesterday.",
@@ -94,15 +96,19 @@ def find_hierarchy(
         hierarchy = nesting.divide(corpus, broad, sizes, nesting.ROUNDS, generator)
         hierarchy = hierarchy if broad else nesting.grouped(corpus, hierarchy)
         labels = hierarchy.of_sentences(sentences)
-        draws = []
-        for done, stream in enumerate(np.random.default_rng([seed, 1]).spawn(HALVINGS), 1):
+        affordable = _SENTENCES_HALVED // (len(fitted) + _SENTENCES_A_FIT * len(sizes))
+        is_divided, draws = len(hierarchy.parents) > len(sizes), []
+        count = min(max(affordable * is_divided, _FEWEST_HALVINGS), _MOST_HALVINGS)
+        for done, stream in enumerate(np.random.default_rng([seed, 1]).spawn(count), 1):
             draws.append(_halving(corpus, texts, hierarchy, labels, sizes, stream))
-            progress("Testing the themes in halves of the people", done, HALVINGS)
+            progress("Testing the themes in halves of the people", done, count)
         recurrence, *stabilities = map(np.array, zip(*draws, strict=True))
         if broad is None:
             leading = hierarchy.leading(sentences, labels)
             clusters = _regrouped(clusters, texts, writers, hierarchy, leading, Recurrence(recurrence))
-    clusters = replace(clusters, centroids=clusters.centroids._replace(encoder=encoder.identity, language=language))
+    clusters = replace(
+        clusters, centroids=clusters.centroids._replace(encoder=encoder.identity, language=language)
+    )
     model = ThemeModel.of(hierarchy, sentences, np.hstack(stabilities), ignored, encoder.identity, language)
     return Fit(model, clusters)
 

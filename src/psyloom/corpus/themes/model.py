@@ -53,6 +53,8 @@ class ThemeModel:
     hierarchy, ignored, typical, reach
         The numbers: the themes, a direction that they ignore, each broad theme's mean text, and the cosine
         with it that most fitted texts reach.
+    halvings
+        How often the people were halved for the stabilities.
 
     Examples
     --------
@@ -67,11 +69,18 @@ class ThemeModel:
     ignored: Vectors
     typical: Vectors
     reach: float
+    halvings: int
     names: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(
-        cls, hierarchy: Hierarchy, sentences: Sentences, draws: Vectors, ignored: Vectors, encoder: EncoderId, language: str,
+        cls,
+        hierarchy: Hierarchy,
+        sentences: Sentences,
+        draws: Vectors,
+        ignored: Vectors,
+        encoder: EncoderId,
+        language: str,
     ) -> "ThemeModel":
         """From a fit to `sentences`. `draws` has each halving's stabilities, the broad themes' first."""
         labels, parents = hierarchy.of_sentences(sentences), hierarchy.parents
@@ -92,7 +101,15 @@ class ThemeModel:
         typical = normalize((leading == np.arange(len(broad))[:, None]) @ texts)
         reach = float(np.quantile((texts * typical[leading]).sum(axis=1), FAR))
         is_divided = len(fine) > len(broad)
-        return cls(found if is_divided else found[: len(broad)], encoder, language, hierarchy, ignored, typical, reach)
+        return cls(
+            found if is_divided else found[: len(broad)],
+            encoder,
+            language,
+            hierarchy,
+            ignored,
+            typical,
+            reach,
+        )
 
     @cached_property
     def merged(self) -> pd.Series:

@@ -42,7 +42,12 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
     covariates: shared.Covariates = ()
     outcome: Annotated[
         Sequence[str],
-        Option("Outcomes", "Numbers, or two labels, to relate the themes' shares to.", kinds.COLUMNS, empty="none"),
+        Option(
+            "Outcomes",
+            "Numbers, or two labels, to relate the themes' shares to.",
+            kinds.COLUMNS,
+            empty="none",
+        ),
     ] = ()
     by: shared.By = None
     names: Annotated[
@@ -126,7 +131,9 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
         super().__post_init__()
         if self.model is not None and (self.n_clusters or self.clusters_by == "vote"):
             asked = option("n_clusters" if self.n_clusters else "clusters_by")
-            raise SettingError(f"{asked} has no use with {option('model')}, whose themes are fixed. Leave one out.")
+            raise SettingError(
+                f"{asked} has no use with {option('model')}, whose themes are fixed. Leave one out."
+            )
         targets, name = tuple(dict.fromkeys(target.lower() for target in self.targets)), option("targets")
         if spaced := [target for target in targets if " " in target]:
             apart = option("targets", spaced[0].replace(" ", ","))

@@ -12,5 +12,8 @@ def report(result: Themes) -> Document:
     facts = result.facts | {"Clusters fitted on" if result.clusters else "Phrases counted in": fitted}
     has_stressors = "stressors" in result.tables
     facts |= {"Dictionary": dictionary} if "dictionary_shares" in result.tables else {}
-    title, subtitle = "Themes" + " and stressors" * has_stressors, f"{result.source}: {result.themes['posts'].sum():,} posts"
+    title, subtitle = (
+        "Themes" + " and stressors" * has_stressors,
+        f"{result.source}: {result.themes['posts'].sum():,} posts",
+    )
     return compose(result.components, title, subtitle, facts, result.notes)

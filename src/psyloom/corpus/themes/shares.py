@@ -25,7 +25,9 @@ def analyse_shares(
         lacking = "There are no themes whose shares could be"
         notes = [Note("groups_not_compared", f"{lacking} compared by group or occasion.", "warning")]
         notes *= has_comparison(study)
-        return [], notes + [Note("unused_outcomes", f"{lacking} related to outcomes.", "warning")] * has_outcomes
+        return [], notes + [
+            Note("unused_outcomes", f"{lacking} related to outcomes.", "warning")
+        ] * has_outcomes
     keys = "theme_" + tested["theme"].str[1:]
     measures = 100 * shares[list(tested["theme"])].set_axis(list(keys), axis=1)
     labels = dict(zip(keys, map(_label, tested.itertuples()), strict=True))
@@ -34,7 +36,9 @@ def analyse_shares(
     components = [compared.component()] if compared else []
     if not has_outcomes:
         return components, notes
-    who, outcomes, covariates = (one.loc[shares.index] for one in (study.table, study.outcomes, study.covariates))
+    who, outcomes, covariates = (
+        one.loc[shares.index] for one in (study.table, study.outcomes, study.covariates)
+    )
     # Shares sum to 1, so no model could hold them all.
     found = relate_measures(measures, outcomes, who, covariates, together=[])
     firsts, families = ~who["person"].duplicated(), compared.families if compared else 1
@@ -53,5 +57,7 @@ def _distinct(tree: pd.DataFrame) -> pd.DataFrame:
 
 def _label(theme: Any) -> str:
     name = shortened(", ".join(theme.name.split(", ")[:2]), 60)
-    doubt = {"unstable": "the unstable theme ", "borderline": "the possibly unstable theme "}.get(theme.verdict, "")
+    doubt = {"unstable": "the unstable theme ", "borderline": "the possibly unstable theme "}.get(
+        theme.verdict, ""
+    )
     return f"the percentage of words on {doubt}{theme.theme} ({name})"

@@ -10,7 +10,6 @@ from psyloom.corpus.themes.clusters.description import Description
 from psyloom.corpus.themes.clusters.kmeans import Clusters
 from psyloom.corpus.themes.clusters.report import describe
 from psyloom.corpus.themes.clusters.sample import Sample
-from psyloom.corpus.themes.clusters.topics import telling_words
 from psyloom.corpus.themes.model import ThemeModel
 from psyloom.corpus.themes.options import Options
 from psyloom.report.component import Component
@@ -31,7 +30,9 @@ def tabulate_themes(
     """`posts` has every row's cluster, and `by_cluster` each one's stressors. Saved themes have no `clusters`."""
     tables = {
         "posts": posts,
-        "themes": _themes(posts.join(account.study.table["person"]), clusters, model, description, by_cluster),
+        "themes": _themes(
+            posts.join(account.study.table["person"]), clusters, model, description, by_cluster
+        ),
         "theme_words": description.words,
         "keywords": description.keywords,
         "topic_coherence": description.coherence,
@@ -81,7 +82,9 @@ def _themes(
     if clusters:
         table["silhouette"] = pd.Series(clusters.silhouettes).groupby(clusters.labels).mean()
         table["steadiness"] = pd.Series(clusters.steadiness, range(1, clusters.k + 1))
-        table.loc[broad["stability"].isna() & (clusters.k > 1), ["silhouette", "steadiness"]] = np.nan  # merged
+        table.loc[broad["stability"].isna() & (clusters.k > 1), ["silhouette", "steadiness"]] = (
+            np.nan
+        )  # merged
     table["stability"] = broad["stability"]
     table["topics"] = coherence[coherence["chosen"]].set_index("cluster")["topics"]
     if stressors is not None:

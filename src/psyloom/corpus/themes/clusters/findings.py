@@ -35,17 +35,14 @@ def about_themes(themes: pd.DataFrame, clusters: Clusters, options: Options) -> 
         )
     elif clusters.centroids.hierarchy is not None:
         text = (
-            f"The evidence supports no one number of broad themes: {_doubt(clusters)}. As a summary only, the "
-            f"fine themes were grouped, and the {posts} are led by {named}."
+            f"The evidence supports no one number of broad themes: {_doubt(clusters)}. As a summary only, "
+            f"the fine themes were grouped, and the {posts} are led by {named}."
         )
     else:
         subject = f"The evidence does not support {clusters.k} themes"
         if not is_asked:
             subject = "The evidence supports no one number of themes"
-        text = (
-            f"{subject}: {_doubt(clusters)}. As a summary only, the {posts} were divided into "
-            f"{named}."
-        )
+        text = f"{subject}: {_doubt(clusters)}. As a summary only, the {posts} were divided into {named}."
     code, is_firm = _CODES[clusters.structure], clusters.structure == "clear" and not clusters.is_weak
     if clusters.is_borderline:
         return Note(
@@ -56,8 +53,8 @@ def about_themes(themes: pd.DataFrame, clusters: Clusters, options: Options) -> 
 
 def about_saved_themes(themes: pd.DataFrame) -> Note:
     text = (
-        f"Saved themes were applied, and were not tested on these texts. The {counted(themes['posts'].sum(), 'post')} "
-        f"are led by {_named(themes[themes['posts'] > 0])}."
+        "Saved themes were applied, and were not tested on these texts. The "
+        f"{counted(themes['posts'].sum(), 'post')} are led by {_named(themes[themes['posts'] > 0])}."
     )
     return Note("saved_themes", text)
 

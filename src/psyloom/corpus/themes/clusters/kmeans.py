@@ -25,7 +25,7 @@ from psyloom.corpus.themes.clusters.evidence import (
 )
 from psyloom.corpus.themes.clusters.figures import draw_map
 from psyloom.corpus.themes.clusters.hierarchy import Hierarchy, closeness
-from psyloom.corpus.themes.clusters.indices import REPRODUCIBLE, Labels, cluster_indices, vote
+from psyloom.corpus.themes.clusters.indices import Labels, cluster_indices, vote
 from psyloom.corpus.themes.clusters.partitions import FEWEST_IN_A_THEME, Points, partitions
 from psyloom.corpus.themes.clusters.subjects import LEVEL
 from psyloom.corpus.themes.options import FEWEST_POSTS, ClustersBy

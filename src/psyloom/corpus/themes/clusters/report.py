@@ -12,14 +12,13 @@ from psyloom.corpus.themes.clusters.findings import about_saved_themes, about_th
 from psyloom.corpus.themes.clusters.indices import INDICES, REPRODUCIBLE
 from psyloom.corpus.themes.clusters.kmeans import Clusters
 from psyloom.corpus.themes.clusters.partitions import FEWEST_IN_A_THEME
+from psyloom.corpus.themes.clusters.sample import Sample
 from psyloom.corpus.themes.clusters.subjects import LEVEL
 from psyloom.corpus.themes.clusters.topics import MOST_TOPICS
-from psyloom.corpus.themes.clusters.sample import Sample
 from psyloom.corpus.themes.model import ThemeModel
 from psyloom.corpus.themes.ngrams import support_column, supporters
 from psyloom.corpus.themes.options import Options
 from psyloom.corpus.themes.words import NEGATIVE_TONE
-from psyloom.doors import option
 from psyloom.language.encoders import card_of
 from psyloom.prose import coefficient, counted, shortened
 from psyloom.readers.study.study import WORDS_OF_A_COPY
@@ -178,7 +177,9 @@ def _phrases(tables: Tables, options: Options, has_tone: bool) -> Section:
     return Section("Phrases", [text], tables=views)
 
 
-def _clustering(clusters: Clusters, is_sampled: bool, is_english: bool, options: Options, cite: Citations) -> str:
+def _clustering(
+    clusters: Clusters, is_sampled: bool, is_english: bool, options: Options, cite: Citations
+) -> str:
     fitted = f"{len(clusters.labels):,} posts"
     if is_sampled:
         fitted = f"a random sample of {fitted}, and every post was then assigned"
@@ -230,8 +231,8 @@ def _methods(
         else "Texts on a model-written list of non-answers were set aside. "
     ) * (not options.keep_non_answers)
     on_tone = (
-        f" A phrase was negative if its VADER score ({cite('hutto2014')}) was {coefficient(NEGATIVE_TONE)} or "
-        "less."
+        f" A phrase was negative if its VADER score ({cite('hutto2014')}) was {coefficient(NEGATIVE_TONE)} "
+        "or less."
         if is_english
         else ""
     )

@@ -32,12 +32,15 @@ class Sample(NamedTuple):
 
 def parse_sample(posts: Posts, options: Options) -> Sample:
     """Too few posts, and targets that none of them uses, are refused before the parser is loaded."""
-    posts.require(FEWEST_POSTS, "Finding themes")
+    posts.require(
+        *((FEWEST_POSTS, "Finding themes") if options.model is None else (1, "Applying saved themes"))
+    )
     texts, language = posts.table.loc[posts.used, "text"], posts.language.code
     originals = texts[~(texts.duplicated() & (texts.str.count(r"\s") + 1 >= WORDS_OF_A_COPY))]
     drawn = np.random.default_rng(options.seed).permutation(len(originals))[: options.sample]
     fitted = originals.iloc[np.sort(drawn)]
-    check_enough_posts(fitted.nunique(), options.n_clusters)
+    if options.model is None:
+        check_enough_posts(fitted.nunique(), options.n_clusters)
     if options.targets:
         check_targets(options.targets, texts, language)
     tokens = parse_posts(list(fitted), language=language, jobs=options.jobs, progress=options.progress)

@@ -5,7 +5,6 @@ import numpy as np
 from psyloom.arrays import Vectors
 from psyloom.corpus.themes.clusters.indices import Labels
 
-HALVINGS = 10
 STABLE = 0.5  # from here, two findings of a theme have more in common than not
 
 

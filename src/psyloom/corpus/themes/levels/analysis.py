@@ -33,7 +33,10 @@ def tabulate_levels(
     if (fine := tree[tree["level"] == FINE]).size:
         codes = model.found.dropna(subset="parent")["theme"].to_numpy()
         words = words.rename(columns={"cluster": "theme"}).assign(theme=codes[words["cluster"].astype(int)])
-        tables |= {"fine_themes": fine.drop(columns="level").reset_index(drop=True), "fine_theme_words": words}
+        tables |= {
+            "fine_themes": fine.drop(columns="level").reset_index(drop=True),
+            "fine_theme_words": words,
+        }
     summary = {
         "n_fine_themes": len(fine),
         "n_stable_fine_themes": int((fine["verdict"] == "stable").sum()),
@@ -55,7 +58,9 @@ def judged(model: ThemeModel) -> pd.DataFrame:
     """`model.table` with a verdict. It is borderline where other halves could put it on the other side."""
     table = model.table
     margin, error = table["stability"] - STABLE, MONTE_CARLO_SES * table["se"]
-    verdicts = np.select([margin >= error, margin < -error, margin.notna()], ["stable", "unstable", "borderline"], "")
+    verdicts = np.select(
+        [margin >= error, margin < -error, margin.notna()], ["stable", "unstable", "borderline"], ""
+    )
     return table.assign(verdict=pd.array(verdicts, dtype="str"))
 
 
@@ -63,4 +68,6 @@ def _long(posts: pd.DataFrame, shares: pd.DataFrame, themes: pd.DataFrame) -> pd
     """Shares of 0 have their rows too, so that the mean of a theme's rows is right."""
     who = posts.filter(["row", "id", "occasion", "group"]).loc[shares.index.repeat(len(themes))]
     kinds = themes[["level", "theme"]].iloc[np.tile(np.arange(len(themes)), len(shares))]
-    return who.reset_index(drop=True).join(kinds.reset_index(drop=True)).assign(share=shares.to_numpy().ravel())
+    return (
+        who.reset_index(drop=True).join(kinds.reset_index(drop=True)).assign(share=shares.to_numpy().ravel())
+    )

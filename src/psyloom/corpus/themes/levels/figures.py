@@ -26,7 +26,10 @@ def draw_tree(tree: pd.DataFrame, ax: Axes | None = None) -> Figure:
     sizes, dots = (canvas.axes_at(_LABELS + 6 + at * (_PANEL + 22), _FOOT, _PANEL, height) for at in range(2))
     top = 0.0
     for theme, place, is_top in zip(tree.itertuples(), places, is_broad, strict=True):
-        colour, left = group_colour(int((theme.theme if is_top else theme.parent)[1:])), _INDENT * (not is_top)
+        colour, left = (
+            group_colour(int((theme.theme if is_top else theme.parent)[1:])),
+            _INDENT * (not is_top),
+        )
         if is_top:
             top = place + _ROW / 2
         else:

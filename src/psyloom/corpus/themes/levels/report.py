@@ -41,9 +41,12 @@ def describe(model: ThemeModel, is_saved: bool, tables: Tables, cite: Citations)
     note = (
         "A text's share of a theme is the share of its words that are in sentences of the theme. "
         f"{_STABILITY}{origin} Borderline: within Monte Carlo error of {coefficient(STABLE)}."
-        + " It is not estimated for merged themes." * bool(tree["stability"].isna().any())
+        + " It is not estimated for merged themes."
+        * bool(tree["stability"].isna().any())
     )
-    table = view("Shares and stability", "theme_tree", tree, columns, most=200, note=note, for_manuscript=True)
+    table = view(
+        "Shares and stability", "theme_tree", tree, columns, most=200, note=note, for_manuscript=True
+    )
     text = (
         "A text may hold several themes. The names are suggestions: type your own into a copy of "
         f"tables/names.csv, and give it to {option('names')}. Themes that get one name are merged. "
@@ -51,14 +54,19 @@ def describe(model: ThemeModel, is_saved: bool, tables: Tables, cite: Citations)
     )
     findings = [] if is_saved else _about_fine_themes(model, tree)
     yield Chapter(
-        findings, [Section("Shares and stability", [text], [figure], [table])], [_methods(model, is_saved, cite)], -1
+        findings,
+        [Section("Shares and stability", [text], [figure], [table])],
+        [_methods(model, is_saved, cite)],
+        -1,
     )
 
 
 def _about_fine_themes(model: ThemeModel, tree: pd.DataFrame) -> list[Note]:
     fine = tree.dropna(subset=["parent", "stability"])
     if model.hierarchy.broad is not None:  # an undivided broad theme is no further evidence
-        fine = fine[fine["theme"].isin(model.found.loc[model.found["parent"].duplicated(keep=False), "theme"])]
+        fine = fine[
+            fine["theme"].isin(model.found.loc[model.found["parent"].duplicated(keep=False), "theme"])
+        ]
     if fine.empty:
         return []
     counts = fine["verdict"].value_counts()
@@ -72,10 +80,16 @@ def _about_fine_themes(model: ThemeModel, tree: pd.DataFrame) -> list[Note]:
     stable = fine[fine["verdict"] == "stable"].sort_values("stability", ascending=False, kind="stable")
     if stable.empty:
         text = (
-            f"No fine theme clearly recurs in separate halves of the people. Of {themes}, {doubts}. They only "
-            f"summarise these texts (stability {spanned(fine['stability'], coefficient, '')})."
+            f"No fine theme clearly recurs in separate halves of the people. Of {themes}, {doubts}. They "
+            f"only summarise these texts (stability {spanned(fine['stability'], coefficient, '')})."
         )
-        return [Note("fine_themes_borderline" if "borderline" in counts else "fine_themes_unstable", text, "warning")]
+        return [
+            Note(
+                "fine_themes_borderline" if "borderline" in counts else "fine_themes_unstable",
+                text,
+                "warning",
+            )
+        ]
     named = "; ".join(
         f"{theme.theme} {shortened(theme.name, 60)} ({percent(theme.share)} of a text on average, stability "
         f"{coefficient(theme.stability)})"
@@ -97,21 +111,22 @@ def _methods(model: ThemeModel, is_saved: bool, cite: Citations) -> str:
     if found["parent"].notna().any():
         is_nested = model.hierarchy.broad is not None
         text = (
-            f"Fine themes {'had been' if is_saved else 'were'} found among at most {nesting.MOST_SENTENCES:,} "
-            f"sentences{', within each broad theme' * is_nested}, on their first {consensus.DIMENSIONS} "
-            f"principal components. Spherical k-means was run {nesting.ROUNDS * consensus.RUNS_A_ROUND} times, "
-            f"each time from a random start and on about {percent(consensus.RESAMPLED)} of the people, and "
-            f"sentences that the runs kept together formed a theme (see {cite('fred2005')}). Their number was "
-            "the one whose themes, added up, recurred best in halves of the people. "
+            f"Fine themes {'had been' if is_saved else 'were'} found among at most "
+            f"{nesting.MOST_SENTENCES:,} sentences{', within each broad theme' * is_nested}, on their first "
+            f"{consensus.DIMENSIONS} principal components. Spherical k-means was run "
+            f"{nesting.ROUNDS * consensus.RUNS_A_ROUND} times, each time from a random start and on about "
+            f"{percent(consensus.RESAMPLED)} of the people, and sentences that the runs kept together "
+            f"formed a theme (see {cite('fred2005')}). Their number was the one whose themes, added up, "
+            "recurred best in halves of the people. "
         )
         text += "Fine themes were grouped into broad ones by how alike their texts were. " * (not is_nested)
     text += "Each sentence was given one theme"
     text += ", in the light of its whole text" * (model.hierarchy.broad is not None)
     text += (
         ", and a text's share of a theme was the share of its words in such sentences. For stability, the "
-        f"people were halved at random {HALVINGS} times, and each half was analysed anew with the same numbers "
-        "of themes. A theme's stability was the mean Jaccard overlap between its best matches in the two "
-        f"halves, or their overlap with it where that was lower (see {cite('hennig2007')})."
+        f"people were halved at random {HALVINGS} times, and each half was analysed anew with the same "
+        "numbers of themes. A theme's stability was the mean Jaccard overlap between its best matches in "
+        f"the two halves, or their overlap with it where that was lower (see {cite('hennig2007')})."
     )
     if model.names:
         merges = model.merged.groupby(model.merged, sort=False).groups.values()

@@ -42,8 +42,8 @@ def about_distance(n_far: int, n_texts: int) -> list[Component]:
     if binom.sf(n_far - 1, n_texts, _USUALLY_FAR) >= ALPHA:
         return []
     text = (
-        f"The saved themes may not suit these texts. Of {counted(n_texts, 'text')}, {percent(n_far / n_texts)} "
-        f"lie further from their leading theme than {percent(1 - FAR)} of those that the themes were found in. "
-        "Every text gets shares, even if it is about something else."
+        f"The saved themes may not suit these texts. Of {counted(n_texts, 'text')}, "
+        f"{percent(n_far / n_texts)} lie further from their leading theme than {percent(1 - FAR)} of those "
+        "that the themes were found in. Every text gets shares, even if it is about something else."
     )
     return [Component({}, lambda *_: [Chapter([Note("themes_do_not_fit", text, "warning")], place=-3)])]

@@ -21,12 +21,16 @@ UNNAMED, TOO_FEW, WHOLE = "no telling word", "too few for a theme", "all posts"
 _WORD = re.compile(r"\w+")
 
 
-def fine_words(sample: Sample, sentences: Sentences, labels: np.ndarray, language: str, min_posts: int) -> pd.DataFrame:
+def fine_words(
+    sample: Sample, sentences: Sentences, labels: np.ndarray, language: str, min_posts: int
+) -> pd.DataFrame:
     """`telling_words` of passages, each all that one post says on one theme. `labels` are the sentences'."""
     starts, passages, themes, people = sentences.weights.indptr, [], [], []
     for turn, (place, runs) in enumerate(sample.runs.items()):
         own, parts = labels[starts[place] : starts[place + 1]], defaultdict[int, list[Sequence[Word]]](list)
-        for run, at in zip(runs, _places(runs, sentences_of(sample.texts.iloc[place], language)), strict=True):
+        for run, at in zip(
+            runs, _places(runs, sentences_of(sample.texts.iloc[place], language)), strict=True
+        ):
             parts[int(own[at])].append(run)
         passages += parts.values()
         themes += parts
@@ -49,7 +53,12 @@ def _places(runs: Runs, sentences: Sequence[str]) -> list[int]:
 
 
 def with_words(
-    model: ThemeModel, reading: Reading, sample: Sample, fine: pd.DataFrame, small: Sequence[int], min_posts: int
+    model: ThemeModel,
+    reading: Reading,
+    sample: Sample,
+    fine: pd.DataFrame,
+    small: Sequence[int],
+    min_posts: int,
 ) -> ThemeModel:
     """With each theme's words and key.
 
@@ -62,8 +71,13 @@ def with_words(
     first = numbered.groupby("cluster").head(WORDS_IN_A_NAME).groupby("cluster")["word"].agg(", ".join)
     words = first.reindex(range(1, len(found) + 1)).fillna(UNNAMED)
     words = words.mask(words.index.isin(small), TOO_FEW).mask(np.full(len(words), k == 1), WHOLE)
-    parents, texts = model.hierarchy.parents, hashlib.sha256("\n".join(sample.texts).encode(errors="replace")).digest()
-    members = [parents[reading.labels] == at for at in range(k)] + [reading.labels == at for at in range(len(found) - k)]
+    parents, texts = (
+        model.hierarchy.parents,
+        hashlib.sha256("\n".join(sample.texts).encode(errors="replace")).digest(),
+    )
+    members = [parents[reading.labels] == at for at in range(k)] + [
+        reading.labels == at for at in range(len(found) - k)
+    ]
     # A spreadsheet would read a key of digits as a number.
     keys = ["k" + hashlib.sha256(texts + own.tobytes()).hexdigest()[:10] for own in members]
     return replace(model, found=found.assign(words=pd.array(words, dtype="str"), key=keys))

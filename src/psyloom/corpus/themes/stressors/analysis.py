@@ -11,7 +11,7 @@ from scipy import stats
 from psyloom.corpus.posts.writers import FEWEST_FOR_AN_INTERVAL
 from psyloom.corpus.themes.options import Options
 from psyloom.corpus.themes.stressors.model import load_stressor_model
-from psyloom.corpus.themes.stressors.report import describe
+from psyloom.corpus.themes.stressors.report import describe, describe_categories
 from psyloom.downloads import EncoderId
 from psyloom.language.lexicons.word_lists import stressor_words
 from psyloom.readers.lexicons.liwc import WordDictionary
@@ -37,6 +37,14 @@ def count_stressors(
         "stressor_accuracy_on_sentences": model.measured["accuracy"],
     }
     return Component(tables, partial(describe, encoder, options), dictionary.notes, summary)
+
+
+def count_categories(
+    trigrams: pd.DataFrame, dictionary: WordDictionary, clusters: Iterable[int]
+) -> Component:
+    """Outside English there is no classifier, and only the user's own dictionary counts."""
+    tables = {"dictionary_shares": dictionary_shares(trigrams, dictionary.categories, clusters)}
+    return Component(tables, partial(describe_categories, dictionary.name), dictionary.notes)
 
 
 def stressor_shares(posts: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:

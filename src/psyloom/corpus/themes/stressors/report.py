@@ -61,6 +61,11 @@ def describe(encoder: EncoderId, options: Options, tables: Tables, cite: Citatio
     yield Chapter([_finding(tables, confident, accuracy)], [section], [methods])
 
 
+def describe_categories(dictionary: str, tables: Tables, cite: Citations) -> Iterator[Chapter]:
+    sections = [Section("Dictionary", figures=figures)] if (figures := list(_figures(tables))) else []
+    yield Chapter(sections=sections, methods=[f"The words of trigrams were looked up in {dictionary}."])
+
+
 def _finding(tables: Tables, confident: int, accuracy: str) -> Note:
     total = tables["themes"]["posts"].sum()
     if confident < FEWEST_FOR_A_SHARE:
@@ -94,7 +99,7 @@ def _figures(tables: Tables) -> Iterator[FigureView]:
         draw = partial(draw_shares, shares, sizes, theme_labels(tables["themes"]))
         return FigureView(name, f"Stressors by theme, from the {way}", caption, draw)
 
-    if tables["stressors"]["posts"].any():
+    if "stressors" in tables and tables["stressors"]["posts"].any():
         order = pd.Index(tables["stressors"]["stressor"])
         yield figure("stressors_by_cluster", "classifier", "confident posts (n).", order, "confident_posts")
     totals = tables["dictionary_shares"].groupby("category", sort=False)["trigrams"].sum()
