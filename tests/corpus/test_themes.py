@@ -82,6 +82,57 @@ def test_every_row_keeps_its_place_and_a_copy_counts_once(result, folder, untidy
     assert result.themes["posts"].sum() == len(untidy) - len(UNUSABLE)
 
 
+def test_shares_sum_to_one_and_the_cluster_leads(result, folder):
+    shares, posts = pd.read_csv(folder / "tables/theme_shares.csv"), result.posts.dropna(subset="cluster")
+    assert list(shares)[:2] == ["row", "id"]
+    assert np.allclose(shares.groupby(["row", "level"])["share"].sum(), 1)
+    broad = shares[shares["level"] == "broad"].pivot(index="row", columns="theme", values="share")
+    assert list(broad.idxmax(axis=1)) == [f"T{cluster}" for cluster in posts["cluster"]]
+    assert list(broad.index) == list(posts["row"])
+    assert (result.finer["people"] >= 5).all()
+    assert result.findings[1].code.startswith("fine_themes")
+
+
+def test_saved_themes_are_named_merged_and_related_to_an_outcome(result, folder, posts, tmp_path):
+    names = pd.read_csv(folder / "tables/names.csv", dtype=str).set_index("theme")
+    names.loc[["T1", "T2"], "name"] = "=Duty <b>"
+    names.to_csv(tmp_path / "names.csv")
+    before = result.posts["cluster"][len(UNUSABLE) : -1].to_numpy()
+    some = posts.assign(score=5.0 * (before == 3) + np.arange(len(posts)) % 3, age=np.arange(len(posts)) % 7)
+    some = some[some.index % 15 > 0].head(60)
+    settings = {"group": "group", "outcome": "score", "covariates": "age"}
+    applied = find_themes(some, model=folder, names=tmp_path / "names.csv", **settings)
+    assert list(applied.posts["cluster"]) == [1 if one == 2 else one for one in before[some.index]]
+    assert applied.findings[0].code == "saved_themes"
+    assert "T1 =Duty <b>" in applied.findings[0]
+    assert list(applied.themes["stability"].isna()) == [True, False, False, False]
+    tests = applied.tables["associations"].query("adjusted_for == 'age'").set_index("measure")
+    assert tests["r"].idxmax() == "theme_3"
+    assert set(tests.index) == set(applied.tables["comparisons"]["measure"])
+    assert "outcomes_related" in [finding.code for finding in applied.findings]
+
+
+def test_saved_themes_take_any_few_texts_and_say_if_they_are_about_something_else(result, tmp_path):
+    texts = ["The lemon rolled off the piano.", "Volcanoes erupt basalt.", "A tractor crossed the meadow."]
+    applied = find_themes(pd.DataFrame({"text": texts}), model=result.model, hide_words="exam")
+    assert [finding.code for finding in applied.findings[:2]] == ["themes_do_not_fit", "saved_themes"]
+    assert applied.themes["posts"].sum() == 3
+    assert "exam" not in applied.names.to_csv()
+    assert (applied.save(tmp_path / "out").parent / "model/model.json").is_file()
+    with pytest.raises(PsyloomError, match="found in English texts, and do not apply to German"):
+        find_themes(pd.DataFrame({"text": texts}), model=result.model, language="de")
+
+
+def test_names_never_attach_to_other_themes(result, posts):
+    names = result.names.assign(name="Mine")
+    with pytest.raises(PsyloomError, match=r"T1 \(Mine\) is not the T1 of this run"):
+        find_themes(posts[:25], names=names)
+    with pytest.raises(PsyloomError, match="needs the columns theme, name and key"):
+        find_themes(posts, names=names.drop(columns="key"))
+    with pytest.raises(PsyloomError, match="must have the code of a theme"):
+        find_themes(posts, names=names.assign(theme="1"))
+
+
 def test_nothing_private_and_no_whole_post_is_written(folder, posts):
     files = [
         path for path in folder.rglob("*") if path.suffix in (".html", ".csv", ".json", ".svg", ".graphml")
@@ -101,7 +152,7 @@ def test_the_report_has_its_graph_and_its_cautions(folder):
     ):
         assert part in page
     assert (folder / "graphs/knowledge_graph.graphml").is_file()
-    assert len(list(folder.glob("figures/*.svg"))) == 6
+    assert len(list(folder.glob("figures/*.svg"))) == 7
 
 
 def test_a_sample_is_stated_and_every_post_is_assigned_as_one_batch_would(posts, tmp_path):
@@ -116,7 +167,7 @@ def test_a_sample_is_stated_and_every_post_is_assigned_as_one_batch_would(posts,
     task = pickle.loads(pickle.dumps(partial(assign_posts, centroids=result.clusters.centroids)))
     alone = task(list(posts["text"][:30]))
     pd.testing.assert_frame_equal(alone, result.posts[list(alone)][:30], check_exact=True)
-    again = find_themes(posts, quotes=True, jobs=2, **options)
+    again = find_themes(posts, quotes=True, jobs=2, names=result.names, **options)
     for name, table in result.tables.items():
         pd.testing.assert_frame_equal(table, again.tables[name], check_exact=True)
 
@@ -192,6 +243,8 @@ def test_the_command_takes_a_dictionary_and_survives_one_word_answers(tmp_path, 
         ({"n_clusters": 1}, "`n_clusters=` must be from 2 to 40"),
         ({"n_clusters": 40}, "40 clusters need at least 200 different texts"),
         ({"n_clusters": 40}, "Ask for `n_clusters="),
+        ({"n_clusters": 2, "model": "themes"}, "`n_clusters=` has no use with `model=`"),
+        ({"model": "absent"}, "absent is no saved model"),
         ({"min_posts": 0}, "`min_posts=` must be at least 1"),
         ({"sample": 5}, "`sample=` must be at least 20"),
         ({"where": "author=1"}, "at least 20 English texts"),

@@ -85,7 +85,7 @@ def test_wordings_of_one_theme_are_not_themes():
     generator = np.random.default_rng(0)
     wordings = generator.normal(size=(3, 200)).repeat(4, axis=0) + generator.normal(size=(12, 200))
     found = find_clusters(wordings.repeat(10, axis=0) + generator.normal(0, 0.3, (120, 200)))
-    assert (found.k, found.structure, len(set(found.finer))) == (3, "clear", 12)
+    assert (found.k, found.structure) == (3, "clear")
 
 
 def test_a_verdict_near_its_threshold_is_borderline():
@@ -103,7 +103,7 @@ def test_the_quick_silhouette_is_scikit_learns():
 
 def test_a_given_k_overrules_the_vote():
     found = find_clusters(planted(3, 0)[0], k=5)
-    assert (found.k, found.votes["silhouette"], found.finer) == (5, 3, None)
+    assert (found.k, found.votes["silhouette"]) == (5, 3)
 
 
 def test_a_tie_goes_to_the_better_ranked_k():

@@ -11,7 +11,7 @@ from psyloom.corpus._relate.features import CATEGORY, KINDS, PHRASE, THEME, WORD
 from psyloom.corpus.themes.clusters.evidence import RECURRING
 from psyloom.doors import option
 from psyloom.notes import Note
-from psyloom.prose import coefficient, counted, interval, listed, shortened
+from psyloom.prose import coefficient, counted, in_series, interval, listed, shortened
 from psyloom.stats.screening import SPARE_PEOPLE
 from psyloom.stats.significance import ALPHA
 
@@ -22,7 +22,12 @@ _POWER = 0.8
 
 
 def about_features(
-    test: Any, effects: pd.DataFrame, values: tuple[str, str] | None, adjusted_for: str, has_repeats: bool, n_families: int
+    test: Any,
+    effects: pd.DataFrame,
+    values: tuple[str, str] | None,
+    adjusted_for: str,
+    has_repeats: bool,
+    n_families: int,
 ) -> Note:
     """`test` is a line of `Associations.tests`, and `effects` has its features."""
     name = shortened(test.outcome, 40)
@@ -35,14 +40,17 @@ def about_features(
             f"discovery rate {ALPHA:.0%})."
         )
         if test.level == BETWEEN:
-            text += f" A word with a partial r below about {_detectable(test, effects, n_families)} could well be missed."
+            text += (
+                f" A word with a partial r below about {_detectable(test, effects, n_families)} could well "
+                "be missed."
+            )
         return Note(f"no_associations{suffix}", text[0].upper() + text[1:], "warning")
     text = (
-        f"{where}{test.n_significant:,} of the {tested} went with {name}, given {adjusted_for} ({people}, false "
-        f"discovery rate {ALPHA:.0%})."
+        f"{where}{test.n_significant:,} of the {tested} went with {name}, given {adjusted_for} ({people}, "
+        f"false discovery rate {ALPHA:.0%})."
     )
     is_unsteady = (effects["kind"] == THEME) & (effects["stability"] < RECURRING)
-    named = leading(effects[~is_unsteady], _NAMED)
+    named = leading(effects[~is_unsteady], _NAMED, spares_words=False)
     for is_up in (True, False):
         if len(own := named[(named["effect"] > 0) == is_up]):
             text += f" {_side(name, values, is_up, test.level, has_repeats)} {_listed(own)}."
@@ -55,12 +63,13 @@ def untested(test: Any, adjusted_for: str, has_repeats: bool, fewest: int) -> No
     name = shortened(test.outcome, 40)
     where = f" {'between' if test.level == BETWEEN else 'within'} people" * has_repeats
     why = {
-        "too few people": f"too few people gave what that needs. It takes {SPARE_PEOPLE} more than the adjustment uses",
+        "too few people": f"that takes {SPARE_PEOPLE} more people than the adjustment has terms",
         "too few words": (
             f"the texts are too sparse, with no word, phrase, theme or category that {fewest} people used. "
             f"{option('min_people')} lowers that bar, but only a very strong effect can show in fewer"
         ),
-        "no variation": "it does not differ " + ("between their means" if test.level == BETWEEN else "between a person's rows"),
+        "no variation": "it does not differ "
+        + ("between their means" if test.level == BETWEEN else "between a person's rows"),
         "determined": f"it follows almost exactly from {adjusted_for}",
     }[test.reason]
     is_expected = test.reason == "no variation" and test.level != BETWEEN
@@ -75,24 +84,32 @@ def _kinds(effects: pd.DataFrame) -> str:
 
 def _side(name: str, values: tuple[str, str] | None, is_up: bool, level: str, has_repeats: bool) -> str:
     if level != BETWEEN:
-        state = f"was {shortened(values[is_up], 30)}" if values else f"was {'above' if is_up else 'below'} their own mean"
-        return f"When their {name} {state}, people used more of"
+        state = (
+            f"was {shortened(values[is_up], 30)}"
+            if values
+            else f"was {'above' if is_up else 'below'} their own mean"
+        )
+        return f"When their {name} {state}, people"
     if values:
-        return f"Those {'more often ' * has_repeats}with {name} = {shortened(values[is_up], 30)} used more of"
-    return f"People with {'higher' if is_up else 'lower'} {'mean ' * has_repeats}{name} used more of"
+        return f"Those {'more often ' * has_repeats}with {name} = {shortened(values[is_up], 30)}"
+    return f"People with {'higher' if is_up else 'lower'} {'mean ' * has_repeats}{name}"
 
 
 def _listed(effects: pd.DataFrame) -> str:
-    def named(line: Any) -> str:
+    """What those people did, with the size of each effect."""
+    clauses: dict[str, list[str]] = {}
+    for line in effects.sort_values(
+        "kind", key=lambda kinds: kinds.isin([THEME, CATEGORY]), kind="stable"
+    ).itertuples():
+        verb, name = "used more of", f"“{line.feature}”"
         if line.kind == THEME:
             code, _, words = line.feature.partition(" ")
-            return f"the theme {code}" + f" “{shortened(words, 45)}”" * bool(words)
-        return f"the category {shortened(line.feature, 30)}" if line.kind == CATEGORY else f"“{line.feature}”"
-
-    lines = list(effects.itertuples())
-    sizes = [f"partial r = {interval(line.effect, line.low, line.high, named=True)}" for line in lines[:1]]
-    sizes += [interval(line.effect, line.low, line.high) for line in lines[1:]]
-    return listed(f"{named(line)} ({size})" for line, size in zip(lines, sizes, strict=True))
+            verb, name = "wrote more on", f"the theme {code}" + f" “{shortened(words, 45)}”" * bool(words)
+        elif line.kind == CATEGORY:
+            verb, name = "scored higher on", f"the category {shortened(line.feature, 30)}"
+        size = "partial r = " * (not clauses) + interval(line.effect, line.low, line.high, named=not clauses)
+        clauses.setdefault(verb, []).append(f"{name} ({size})")
+    return in_series(f"{verb} {listed(names)}" for verb, names in clauses.items())
 
 
 def _detectable(test: Any, effects: pd.DataFrame, n_families: int) -> str:

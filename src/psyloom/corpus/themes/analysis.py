@@ -102,7 +102,9 @@ def find_themes(options: Options) -> Themes:
             by_cluster = stressors[0].tables["stressors_by_cluster"]
         else:
             stressors = [count_categories(description.trigrams, dictionary, sorted(set(labels)))]
-    themes = tabulate_themes(table, posts.account, clusters, model, description, by_cluster, sample, options)
+    themes = tabulate_themes(
+        table, posts.account, clusters, model.table, model.encoder, description, by_cluster, sample, options
+    )
     levels = tabulate_levels(model, table, shares, posts.people, words, is_saved=clusters is None)
     tests, on_shares = analyse_shares(shares, levels.tables["theme_tree"], posts.study, options.seed)
     targets = shown_targets(options.targets or plain_words(language).targets, posts.shown)

@@ -47,8 +47,8 @@ def assign_rows(
     parts = [pd.concat(parts)[~fitted.duplicated().to_numpy()]]
     others = pd.Index(posts.texts, dtype="str").difference(distinct, sort=False)
     # The encoder releases the interpreter lock, and threads share one copy of it.
-    settings = options.pick("jobs", "progress") | {"step": "Assigning the other posts", "processes": False}
-    parts += [part for _, part in map_batches(task, list(others), **settings)]
+    in_batches = partial(map_batches, jobs=options.jobs, progress=options.progress, processes=False)
+    parts += [part for _, part in in_batches(task, list(others), step="Assigning the other posts")]
     rows = distinct.append(others).get_indexer(posts.table["text"])  # -1 for a row without a text
     labelled = pd.concat(parts, ignore_index=True).reindex(rows).reset_index(drop=True)
     table = posts.table.drop(columns=["status", "text"]).join(labelled[["cluster", *_STRESSOR]])

@@ -109,6 +109,7 @@ class ThemeModel:
             ignored,
             typical,
             reach,
+            len(draws),
         )
 
     @cached_property
@@ -173,7 +174,13 @@ class ThemeModel:
         fine, parents, broad = self.hierarchy
         arrays = {"parents": parents, "ignored": self.ignored, "typical": self.typical} | fine._asdict()
         themes = self.found.astype(object).where(self.found.notna(), None).to_dict("list")
-        about = {"themes": themes, "names": dict(self.names), "reach": self.reach, "language": self.language}
+        about = {
+            "themes": themes,
+            "names": dict(self.names),
+            "reach": self.reach,
+            "halvings": self.halvings,
+            "language": self.language,
+        }
         return write_model(folder, _KIND, about, arrays | (broad._asdict() if broad else {}), self.encoder)
 
     @classmethod
@@ -192,6 +199,7 @@ class ThemeModel:
                 arrays["ignored"],
                 arrays["typical"],
                 about["reach"],
+                about["halvings"],
                 about["names"],
             )
 

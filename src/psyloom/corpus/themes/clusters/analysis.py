@@ -10,8 +10,8 @@ from psyloom.corpus.themes.clusters.description import Description
 from psyloom.corpus.themes.clusters.kmeans import Clusters
 from psyloom.corpus.themes.clusters.report import describe
 from psyloom.corpus.themes.clusters.sample import Sample
-from psyloom.corpus.themes.model import ThemeModel
 from psyloom.corpus.themes.options import Options
+from psyloom.downloads import EncoderId
 from psyloom.report.component import Component
 
 _EXAMPLES = 3
@@ -21,17 +21,21 @@ def tabulate_themes(
     posts: pd.DataFrame,
     account: Account,
     clusters: Clusters | None,
-    model: ThemeModel,
+    levels: pd.DataFrame,
+    encoder: EncoderId,
     description: Description,
     by_cluster: pd.DataFrame | None,
     sample: Sample,
     options: Options,
 ) -> Component:
-    """`posts` has every row's cluster, and `by_cluster` each one's stressors. Saved themes have no `clusters`."""
+    """`posts` has every row's cluster, and `by_cluster` their stressors. `levels` is a `ThemeModel.table`.
+
+    Saved themes have no `clusters`.
+    """
     tables = {
         "posts": posts,
         "themes": _themes(
-            posts.join(account.study.table["person"]), clusters, model, description, by_cluster
+            posts.join(account.study.table["person"]), clusters, levels, description, by_cluster
         ),
         "theme_words": description.words,
         "keywords": description.keywords,
@@ -45,7 +49,7 @@ def tabulate_themes(
         "n_clusters": len(tables["themes"]),
         "n_bigrams": len(description.bigrams),
         "n_trigrams": len(description.trigrams),
-        "n_negative_trigrams": int(negative.sum()) if model.language == "en" else None,
+        "n_negative_trigrams": int(negative.sum()) if account.language.code == "en" else None,
     }
     if clusters:
         indices, (x, y) = clusters.indices, clusters.positions.T
@@ -62,19 +66,17 @@ def tabulate_themes(
         }
         if options.quotes:
             tables["examples"] = _examples(posts[posts["fitted"]], sample, clusters)
-    return Component(
-        tables, partial(describe, clusters, model, sample, account.on_people, options), summary=summary
-    )
+    return Component(tables, partial(describe, clusters, encoder, sample, account, options), summary=summary)
 
 
 def _themes(
     posts: pd.DataFrame,
     clusters: Clusters | None,
-    model: ThemeModel,
+    levels: pd.DataFrame,
     description: Description,
     stressors: pd.DataFrame | None,
 ) -> pd.DataFrame:
-    broad = model.table[model.table["parent"].isna()]
+    broad = levels[levels["parent"].isna()]
     broad = broad.set_axis(pd.Index(broad["theme"].str[1:], name="cluster").astype("Int64"))
     sizes = posts.groupby("cluster")["person"].agg(posts="size", people="nunique")
     table, coherence = broad[["name"]].join(sizes.reindex(broad.index, fill_value=0)), description.coherence

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 
-from psyloom.arrays import Vectors
+from psyloom.arrays import Floats, Vectors
 from psyloom.corpus.themes.clusters.consensus import Division
 from psyloom.corpus.themes.clusters.indices import Labels
 from psyloom.language.encoders.sentences import Sentences
@@ -57,7 +57,7 @@ class Hierarchy(NamedTuple):
         return shares_of(sentences.weights, self.parents[labels], self.parents.max() + 1).argmax(axis=1)
 
 
-def closeness(vectors: Vectors, mean: Vectors, centres: Vectors) -> Vectors:
+def closeness(vectors: Floats, mean: Vectors, centres: Vectors) -> Vectors:
     """Rows by centres. The highest is the nearest, after the vectors are centred and scaled to length 1."""
     return normalize(vectors - mean) @ centres.T - (centres**2).sum(axis=1) / 2
 

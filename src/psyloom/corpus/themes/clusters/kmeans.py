@@ -217,7 +217,10 @@ def find_clusters(
     tried = range(2, min(_MOST_CLUSTERS_TRIED, distinct // FEWEST_IN_A_THEME) + 2)
     has_subjects = p_subjects < LEVEL
     # On one thread, sums are rounded alike on any number of cores.
-    with threadpool_limits(limits=1), config_context(working_memory=_MEGABYTES_OF_DISTANCES):
+    with (
+        threadpool_limits(limits=1),
+        config_context(working_memory=_MEGABYTES_OF_DISTANCES, skip_parameter_validation=True),
+    ):
         fits = partitions(points, sorted({*tried, k or 2}))
         divisions = {count: fit.labels_ for count, fit in fits.items()}
         indices = cluster_indices(points, {count: divisions[count] for count in tried}, seed)

@@ -5,7 +5,7 @@ from functools import partial
 
 import pandas as pd
 
-from psyloom.corpus.posts.account import CLEANING, left_out_words, rows_section
+from psyloom.corpus.posts.account import CLEANING, Account, left_out_words, rows_section
 from psyloom.corpus.themes.clusters.evidence import APART, RECURRING
 from psyloom.corpus.themes.clusters.figures import draw_indices, draw_map, draw_words, theme_labels
 from psyloom.corpus.themes.clusters.findings import about_saved_themes, about_themes, about_vote, has_repeats
@@ -15,10 +15,10 @@ from psyloom.corpus.themes.clusters.partitions import FEWEST_IN_A_THEME
 from psyloom.corpus.themes.clusters.sample import Sample
 from psyloom.corpus.themes.clusters.subjects import LEVEL
 from psyloom.corpus.themes.clusters.topics import MOST_TOPICS
-from psyloom.corpus.themes.model import ThemeModel
 from psyloom.corpus.themes.ngrams import support_column, supporters
 from psyloom.corpus.themes.options import Options
 from psyloom.corpus.themes.words import NEGATIVE_TONE
+from psyloom.downloads import EncoderId
 from psyloom.language.encoders import card_of
 from psyloom.prose import coefficient, counted, shortened
 from psyloom.readers.study.study import WORDS_OF_A_COPY
@@ -36,9 +36,9 @@ _PHRASES_SUMMARISED, _PHRASES_LISTED = 6, 15
 
 def describe(
     clusters: Clusters | None,
-    model: ThemeModel,
+    encoder: EncoderId,
     sample: Sample,
-    on_people: str,
+    account: Account,
     options: Options,
     tables: Tables,
     cite: Citations,
@@ -46,9 +46,9 @@ def describe(
     themes = tables["themes"]
     finding = about_themes(themes, clusters, options) if clusters else about_saved_themes(themes)
     title, text = ("Clusters", [finding]) if clusters and clusters.is_unsteady else ("Themes", [])
-    first, second = _methods(clusters, model, sample, on_people, tables["bigrams"], options, cite)
+    first, second = _methods(clusters, encoder, sample, account, tables["bigrams"], options, cite)
     yield Chapter([finding], [Section(title, text, _figures(tables), _views(tables))], [first], place=-2)
-    yield Chapter(sections=[_phrases(tables, options, model.language == "en")], methods=[second])
+    yield Chapter(sections=[_phrases(tables, options, account.language.code == "en")], methods=[second])
     if clusters is None:
         yield Chapter(sections=[rows_section(tables["rows"])], place=1)
         return
@@ -213,14 +213,14 @@ def _clustering(
 
 def _methods(
     clusters: Clusters | None,
-    model: ThemeModel,
+    encoder: EncoderId,
     sample: Sample,
-    on_people: str,
+    account: Account,
     bigrams: pd.DataFrame,
     options: Options,
     cite: Citations,
 ) -> list[str]:
-    card, is_english = card_of(model.encoder.name), model.language == "en"
+    card, is_english = card_of(encoder.name), account.language.code == "en"
     clustering = "The themes had been found in an earlier run, and were applied unchanged."
     if clusters:
         clustering = _clustering(clusters, sample.is_partial, is_english, options, cite)
@@ -242,7 +242,7 @@ def _methods(
     left_out = left_out_words("keywords and phrases", options.quotes, len(options.hide_words))
     return [
         f"{software(options.seed)} The procedure follows {cite.narrative('dyulicheva2022')}. {CLEANING} "
-        + (f"{on_people} " if on_people else "")
+        + (f"{account.on_people} " if account.on_people else "")
         + on_non_answers
         + f"Exact copies of a post of {WORDS_OF_A_COPY} words or more were left out of all fitting and "
         "phrase counts, and lightly edited copies out of the topics and phrase counts. Copies were still "

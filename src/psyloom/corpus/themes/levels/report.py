@@ -7,21 +7,21 @@ import pandas as pd
 
 from psyloom.corpus.themes.clusters import consensus, nesting
 from psyloom.corpus.themes.clusters.findings import has_repeats
-from psyloom.corpus.themes.clusters.stability import HALVINGS, STABLE
+from psyloom.corpus.themes.clusters.stability import STABLE
 from psyloom.corpus.themes.levels.figures import draw_tree
 from psyloom.corpus.themes.model import ThemeModel
 from psyloom.doors import option
 from psyloom.notes import Note
-from psyloom.prose import coefficient, counted, listed, percent, shortened, spanned
+from psyloom.prose import coefficient, counted, listed, percent, shortened
 from psyloom.report.columns import percentage, share
 from psyloom.report.component import Chapter, Tables
 from psyloom.report.document import Column, FigureView, Section, number, view
 from psyloom.report.references import Citations
 
-_NAMED = 6
+_FEWEST_NAMED, _MOST_NAMED = 4, 6
 _STABILITY = (
     "Stability is the overlap (Jaccard) between the theme as two separate halves of the people find it, from "
-    "0 to 1."
+    "0 to 1: in the posts that a broad theme leads, and in the sentences of a fine one."
 )
 
 
@@ -77,33 +77,30 @@ def _about_fine_themes(model: ThemeModel, tree: pd.DataFrame) -> list[Note]:
     )
     merged = " that were not merged" * bool(tree.dropna(subset="parent")["stability"].isna().any())
     themes = f"{counted(len(fine), 'fine theme')}{merged}"
-    stable = fine[fine["verdict"] == "stable"].sort_values("stability", ascending=False, kind="stable")
-    if stable.empty:
-        text = (
-            f"No fine theme clearly recurs in separate halves of the people. Of {themes}, {doubts}. They "
-            f"only summarise these texts (stability {spanned(fine['stability'], coefficient, '')})."
-        )
-        return [
-            Note(
-                "fine_themes_borderline" if "borderline" in counts else "fine_themes_unstable",
-                text,
-                "warning",
-            )
-        ]
-    named = "; ".join(
-        f"{theme.theme} {shortened(theme.name, 60)} ({percent(theme.share)} of a text on average, stability "
-        f"{coefficient(theme.stability)})"
-        if not place
-        else f"{theme.theme} {shortened(theme.name, 60)} ({percent(theme.share)}, {coefficient(theme.stability)})"
-        for place, theme in enumerate(stable.head(_NAMED).itertuples())
-    )
+    fine = fine.sort_values("stability", ascending=False, kind="stable")
+    stable = fine[fine["verdict"] == "stable"]
     recur = f"recur{'s' * (len(stable) == 1)} in separate halves of the people"
-    if doubts:
-        opening = f"Of {themes}, {doubts}. The other{f' {len(stable)}' * (len(stable) > 1)} {recur}"
+    if stable.empty:
+        code = "fine_themes_borderline" if "borderline" in counts else "fine_themes_unstable"
+        text = f"No fine theme clearly recurs in separate halves of the people. Of {themes}, {doubts}."
+    elif doubts:
+        others = f"The other {len(stable)}" if len(stable) > 1 else "The other one"
+        code, text = "fine_themes", f"Of {themes}, {doubts}. {others} {recur}: {_named(stable)}."
     else:
-        opening = f"The {themes} {recur}"
-    rest = f"; and {len(stable) - _NAMED} more" * (len(stable) > _NAMED)
-    return [Note("fine_themes", f"{opening}: {named}{rest}.", "warning" if doubts else "info")]
+        code, text = "fine_themes", f"The {themes} {recur}: {_named(stable)}."
+    if len(next_best := fine.drop(stable.index).head(max(_FEWEST_NAMED - len(stable), 0))):
+        text += f" The {'next ' * bool(len(stable))}steadiest: {_named(next_best)}."
+    return [Note(code, text, "warning" if doubts else "info")]
+
+
+def _named(themes: pd.DataFrame) -> str:
+    named = [
+        f"{theme.theme} {shortened(theme.name, 60)} ({percent(theme.share)}{' of a text' * (not place)}, "
+        f"{'stability ' * (not place)}{coefficient(theme.stability)})"
+        for place, theme in enumerate(themes.head(_MOST_NAMED).itertuples())
+    ]
+    rest = len(themes) - len(named)
+    return "; ".join(named) + f"; and {rest} more" * bool(rest)
 
 
 def _methods(model: ThemeModel, is_saved: bool, cite: Citations) -> str:
@@ -124,7 +121,7 @@ def _methods(model: ThemeModel, is_saved: bool, cite: Citations) -> str:
     text += ", in the light of its whole text" * (model.hierarchy.broad is not None)
     text += (
         ", and a text's share of a theme was the share of its words in such sentences. For stability, the "
-        f"people were halved at random {HALVINGS} times, and each half was analysed anew with the same "
+        f"people were halved at random {model.halvings} times, and each half was analysed anew with the same "
         "numbers of themes. A theme's stability was the mean Jaccard overlap between its best matches in "
         f"the two halves, or their overlap with it where that was lower (see {cite('hennig2007')})."
     )

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -15,9 +15,9 @@ from psyloom.corpus.themes.model import Reading, ThemeModel
 from psyloom.corpus.themes.words import Runs, Word
 from psyloom.language.encoders.sentences import Sentences, sentences_of
 
-WORDS_IN_A_NAME = 4
 UNNAMED, TOO_FEW, WHOLE = "no telling word", "too few for a theme", "all posts"
 
+_WORDS_IN_A_NAME, _LETTERS_OF_A_STEM = 4, 5
 _WORD = re.compile(r"\w+")
 
 
@@ -25,7 +25,7 @@ def fine_words(
     sample: Sample, sentences: Sentences, labels: np.ndarray, language: str, min_posts: int
 ) -> pd.DataFrame:
     """`telling_words` of passages, each all that one post says on one theme. `labels` are the sentences'."""
-    starts, passages, themes, people = sentences.weights.indptr, [], [], []
+    starts, passages, themes, people = sentences.weights.indptr, list[Runs](), list[int](), []
     for turn, (place, runs) in enumerate(sample.runs.items()):
         own, parts = labels[starts[place] : starts[place + 1]], defaultdict[int, list[Sequence[Word]]](list)
         for run, at in zip(
@@ -68,7 +68,7 @@ def with_words(
     broad = telling_words(list(sample.runs.values()), leading, people=sample.people, min_posts=min_posts)
     k = int(found["parent"].isna().sum())
     numbered = pd.concat([broad, fine.assign(cluster=fine["cluster"] + k + 1)])
-    first = numbered.groupby("cluster").head(WORDS_IN_A_NAME).groupby("cluster")["word"].agg(", ".join)
+    first = numbered.groupby("cluster")["word"].agg(_name)
     words = first.reindex(range(1, len(found) + 1)).fillna(UNNAMED)
     words = words.mask(words.index.isin(small), TOO_FEW).mask(np.full(len(words), k == 1), WHOLE)
     parents, texts = (
@@ -81,3 +81,12 @@ def with_words(
     # A spreadsheet would read a key of digits as a number.
     keys = ["k" + hashlib.sha256(texts + own.tobytes()).hexdigest()[:10] for own in members]
     return replace(model, found=found.assign(words=pd.array(words, dtype="str"), key=keys))
+
+
+def _name(words: Iterable[str]) -> str:
+    """The first few, without a second form of one, such as "depressed" after "depression"."""
+    firsts: dict[tuple[str, str], str] = {}
+    for word in words:
+        negator, _, lemma = word.rpartition(" ")
+        firsts.setdefault((negator, lemma[:_LETTERS_OF_A_STEM].lower()), word)
+    return ", ".join(list(firsts.values())[:_WORDS_IN_A_NAME])
