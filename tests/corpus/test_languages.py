@@ -4,6 +4,7 @@ import pickle
 
 import pandas as pd
 import pytest
+from privacy_languages import measured
 
 from psyloom.corpus import read_posts
 from psyloom.corpus.posts import parse_posts
@@ -163,3 +164,9 @@ def test_non_answers_and_stand_ins_are_the_language_s_own():
     texts = ["Keine Ahnung!", "weiß nicht", "Keine Zeit", "Nothing much", "Nichts hilft"]
     assert are_non_answers(texts, "de").tolist() == [True, True, False, False, False]
     assert [readable("<name>", code) for code in ("en", "it", "fr")] == ["someone", "qualcuno", ""]
+
+
+def test_the_rule_does_no_worse_on_held_out_texts_than_the_manual_says():
+    wrong = measured().groupby(["written", "kind"])["wrong"].sum()
+    assert (wrong["as usual"] <= pd.Series({"detail": 2, "name": 4, "word": 3})).all()
+    assert (wrong["in lower case"] <= pd.Series({"detail": 4, "name": 25, "word": 1})).all()
