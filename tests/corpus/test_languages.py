@@ -129,8 +129,9 @@ def test_a_word_that_the_pipeline_lacks_needs_three_people_and_the_english_dicti
     [
         (
             "de",
-            "Die Prüfungen machen meinem Kind große Angst, aber <name> ist müde. Ich habe einfach kein Geld.",
-            ["Prüfung, Kind, groß, Angst", "müde", "kein Geld"],
+            "Die Prüfungen machen meinem Kind große Angst, aber <name> ist müde. "
+            "Ich habe einfach kein Geld. Ich habe Schulden.",
+            ["Prüfung, Kind, groß, Angst", "müde", "kein Geld", "Schulden"],
             ("ängste", "Angst"),
         ),
         (
