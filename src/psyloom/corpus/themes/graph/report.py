@@ -80,7 +80,7 @@ def _section(graph: KnowledgeGraph) -> Section:
     columns += [
         number("posts", "Posts with the link"),
         number("people", "People"),
-        Column("expected", "Expected by chance"),
+        number("expected", "Expected by chance", by_chance),
         number("p_adjusted", "Adjusted p", p_value),
         *[share("tone", "Tone")] * bool(graph.edges["tone"].notna().any()),
         Column("phrases", "Typical trigrams"),
@@ -88,7 +88,6 @@ def _section(graph: KnowledgeGraph) -> Section:
     edges = graph.edges.assign(
         phrases=["; ".join(phrases[:_PHRASES_SHOWN]) for phrases in graph.edges["phrases"]],
         label=[edge_label(edge, 40) for edge in graph.edges.itertuples()],
-        expected=graph.edges["expected"].map(by_chance),
     ).sort_values("above_chance", ascending=False, kind="stable")
     title = "Links, those above chance first"
     note = f"A link of fewer than {FEWEST_TESTED} {unit} is not tested."
