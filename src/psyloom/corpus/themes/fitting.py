@@ -26,8 +26,8 @@ from psyloom.language.encoders import Encoder
 from psyloom.language.encoders.sentences import Sentences
 from psyloom.progress import Progress, silent
 
-HALVINGS = 10
-
+_FEWEST_HALVINGS, _MOST_HALVINGS = 10, 30
+_SENTENCES_HALVED, _SENTENCES_A_FIT = 70_000, 700  # the work for all halvings, and what any fit costs
 _MOST_IN_A_HALF = 1_500  # texts
 _FRAMES = (
     "{0} called me yesterday.",
@@ -45,7 +45,7 @@ class Fit(NamedTuple):
 
 
 def fit_themes(
-    sentences: Sentences, people: ArrayLike, *, encoder: Encoder, seed: int, language: str | None = None
+    sentences: Sentences, people: ArrayLike, *, encoder: Encoder, seed: int, language: str = ""
 ) -> ThemeModel:
     """Themes without names, as features of texts. That the texts have subjects is taken for granted.
 
@@ -60,7 +60,7 @@ def find_hierarchy(
     sentences: Sentences,
     people: ArrayLike,
     encoder: Encoder,
-    language: str | None,
+    language: str,
     *,
     p_subjects: float,
     n_clusters: int | None = None,
@@ -96,16 +96,20 @@ def find_hierarchy(
         hierarchy = nesting.divide(corpus, broad, sizes, nesting.ROUNDS, generator)
         hierarchy = hierarchy if broad else nesting.grouped(corpus, hierarchy)
         labels = hierarchy.of_sentences(sentences)
-        draws = []
-        for done, stream in enumerate(np.random.default_rng([seed, 1]).spawn(HALVINGS), 1):
+        affordable = _SENTENCES_HALVED // (len(fitted) + _SENTENCES_A_FIT * len(sizes))
+        is_divided, draws = len(hierarchy.parents) > len(sizes), []
+        count = min(max(affordable * is_divided, _FEWEST_HALVINGS), _MOST_HALVINGS)
+        for done, stream in enumerate(np.random.default_rng([seed, 1]).spawn(count), 1):
             draws.append(_halving(corpus, texts, hierarchy, labels, sizes, stream))
-            progress("Testing the themes in halves of the people", done, HALVINGS)
+            progress("Testing the themes in halves of the people", done, count)
         recurrence, *stabilities = map(np.array, zip(*draws, strict=True))
         if broad is None:
             leading = hierarchy.leading(sentences, labels)
             clusters = _regrouped(clusters, texts, writers, hierarchy, leading, Recurrence(recurrence))
-    clusters = replace(clusters, centroids=clusters.centroids._replace(encoder=encoder.identity))
-    model = ThemeModel.of(hierarchy, sentences, np.hstack(stabilities), ignored, encoder.identity)
+    clusters = replace(
+        clusters, centroids=clusters.centroids._replace(encoder=encoder.identity, language=language)
+    )
+    model = ThemeModel.of(hierarchy, sentences, np.hstack(stabilities), ignored, encoder.identity, language)
     return Fit(model, clusters)
 
 
@@ -171,7 +175,7 @@ def _regrouped(
 
 
 @lru_cache(maxsize=1)
-def he_or_she(encoder: Encoder, language: str | None) -> Vectors:
+def he_or_she(encoder: Encoder, language: str) -> Vectors:
     """The direction in which English pronouns move a vector. Left in, it splits a theme by gender."""
     if language != "en":
         return np.zeros(encoder.dimensions)

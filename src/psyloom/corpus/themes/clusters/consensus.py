@@ -47,7 +47,7 @@ class Consensus:
         for k in np.tile(np.geomspace(max(most / 2, 2), 1.5 * most, _SIZES).round().astype(int), rounds):
             weights = self._weights * (generator.random((_RUNS_AT_ONCE, len(sizes))) < RESAMPLED)[:, people]
             starts = np.argsort(-generator.random(weights.shape) * (weights > 0), axis=1)[:, :k]
-            runs.append(np.vstack(_k_means(self._points, weights, self._points[starts], _STEPS)))
+            runs += list(_k_means(self._points, weights, self._points[starts], _STEPS))
         members = np.vstack(runs)
         self._members = members[members.any(axis=1)].astype(np.float32)  # every run's clusters by sentences
         clusters = _unit(self._members * np.sqrt(self._weights))

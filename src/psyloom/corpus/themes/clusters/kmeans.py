@@ -25,7 +25,7 @@ from psyloom.corpus.themes.clusters.evidence import (
 )
 from psyloom.corpus.themes.clusters.figures import draw_map
 from psyloom.corpus.themes.clusters.hierarchy import Hierarchy, closeness
-from psyloom.corpus.themes.clusters.indices import REPRODUCIBLE, Labels, cluster_indices, vote
+from psyloom.corpus.themes.clusters.indices import Labels, cluster_indices, vote
 from psyloom.corpus.themes.clusters.partitions import FEWEST_IN_A_THEME, Points, partitions
 from psyloom.corpus.themes.clusters.subjects import LEVEL
 from psyloom.corpus.themes.options import FEWEST_POSTS, ClustersBy
@@ -53,8 +53,8 @@ class Centroids(NamedTuple):
         The mean of the fitted vectors, which is taken from each new one.
     centres
         A row for each cluster, cluster 1 first.
-    encoder
-        The name and revision of the vectors' encoder, where it is known.
+    encoder, language
+        The name and revision of the vectors' encoder, where it is known, and the code of the texts' language.
     hierarchy
         Where the clusters are groups of fine themes, those. `assign_posts` then goes by a post's sentences.
 
@@ -70,6 +70,7 @@ class Centroids(NamedTuple):
     mean: Vectors
     centres: Vectors
     encoder: EncoderId | None = None
+    language: str = "en"
     hierarchy: Hierarchy | None = None
 
     def assign(self, vectors: Vectors) -> Labels:
@@ -105,8 +106,6 @@ class Clusters:
         As it was given to `find_clusters`.
     indices, votes
         The indices of each number of clusters, and the number that each index chose.
-    finer
-        The labels of a division into more clusters, if halves of the people agree on that too.
 
     Examples
     --------
@@ -131,7 +130,6 @@ class Clusters:
     p_subjects: float
     indices: pd.DataFrame
     votes: dict[str, int]
-    finer: Labels | None
 
     @property
     def k(self) -> int:
@@ -158,7 +156,7 @@ class Clusters:
 def check_enough_posts(count: int, k: int | None) -> None:
     if count < FEWEST_POSTS:
         raise DataError(
-            f"There {'is' if count == 1 else 'are'} only {counted(count, 'different English text')}, and "
+            f"There {'is' if count == 1 else 'are'} only {counted(count, 'different text')}, and "
             f"themes need at least {FEWEST_POSTS}. Check that {option('text')} names the column with the "
             f"texts, and that {option('where')} keeps enough rows."
         )
@@ -219,7 +217,10 @@ def find_clusters(
     tried = range(2, min(_MOST_CLUSTERS_TRIED, distinct // FEWEST_IN_A_THEME) + 2)
     has_subjects = p_subjects < LEVEL
     # On one thread, sums are rounded alike on any number of cores.
-    with threadpool_limits(limits=1), config_context(working_memory=_MEGABYTES_OF_DISTANCES):
+    with (
+        threadpool_limits(limits=1),
+        config_context(working_memory=_MEGABYTES_OF_DISTANCES, skip_parameter_validation=True),
+    ):
         fits = partitions(points, sorted({*tried, k or 2}))
         divisions = {count: fit.labels_ for count, fit in fits.items()}
         indices = cluster_indices(points, {count: divisions[count] for count in tried}, seed)
@@ -256,7 +257,6 @@ def find_clusters(
         labels = centroids.assign(vectors)
         silhouettes = silhouette_samples(points, labels) if len(centres) > 1 else np.zeros(len(points))
         positions = PCA(2, svd_solver="covariance_eigh").fit_transform(points.astype(float))
-    finer = [count for count in large if count > chosen and recurrence[count].reaches(REPRODUCIBLE)]
     return Clusters(
         labels=labels,
         centroids=centroids,
@@ -270,7 +270,6 @@ def find_clusters(
         p_subjects=p_subjects,
         indices=indices,
         votes=votes,
-        finer=divisions[max(finer)] if finer and structure == "clear" and not k else None,
     )
 
 
