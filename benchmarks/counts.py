@@ -160,7 +160,7 @@ def labels() -> None:
 
 
 def claims(runs: int = 300) -> None:
-    """Real texts, with groups and a skewed outcome that are random. In half the runs, people wrote several."""
+    """Real texts, with random groups and a random skewed outcome. In half the runs, people repeat."""
     texts, rng, false = dreaddit()["text"].drop_duplicates(), np.random.default_rng(0), Counter[str]()
     for run in range(runs):
         n_people = rng.integers(30, 150)

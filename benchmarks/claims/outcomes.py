@@ -17,7 +17,7 @@ FALSE = {
 
 
 def texts(rng: np.random.Generator, people: int, most: int = 1) -> pd.DataFrame:
-    """Of 1 to 8 sentences, from writers with 1 to `most` texts and words of their own. Older ones write on work."""
+    """Of 1 to 8 sentences. Writers have 1 to `most` texts and a pet word, and older ones write on work."""
     whose = np.repeat(np.arange(people), rng.integers(1, most + 1, people))
     age, habits = rng.uniform(18, 70, people)[whose], rng.choice(posts.NOUNS[:27], people)[whose]
     pool = posts.posts(rng, 3_000, 1)
