@@ -13,13 +13,12 @@ from threadpoolctl import threadpool_limits
 from psyloom.arrays import Vectors, thinned
 from psyloom.corpus.themes.clusters import nesting
 from psyloom.corpus.themes.clusters.evidence import Recurrence, numbered_people, too_small
-from psyloom.corpus.themes.clusters.hierarchy import Broad, Hierarchy, closeness
-from psyloom.corpus.themes.clusters.indices import Labels
 from psyloom.corpus.themes.clusters.kmeans import Centroids, Clusters, find_clusters
 from psyloom.corpus.themes.clusters.nesting import Corpus, Size
 from psyloom.corpus.themes.clusters.partitions import partitions
 from psyloom.corpus.themes.clusters.stability import found_twice, overlaps
 from psyloom.corpus.themes.clusters.subjects import LEVEL
+from psyloom.corpus.themes.hierarchy import Broad, Hierarchy, Labels, closeness
 from psyloom.corpus.themes.model import ThemeModel, without_direction
 from psyloom.corpus.themes.options import ClustersBy, Options
 from psyloom.language.encoders import Encoder

@@ -13,9 +13,7 @@ from scipy.stats import sem
 from sklearn.preprocessing import normalize
 
 from psyloom.arrays import Vectors
-from psyloom.corpus.themes.clusters.consensus import Division
-from psyloom.corpus.themes.clusters.hierarchy import Broad, Hierarchy, shares_of
-from psyloom.corpus.themes.clusters.indices import Labels
+from psyloom.corpus.themes.hierarchy import Broad, Division, Hierarchy, Labels, shares_of
 from psyloom.downloads import EncoderId
 from psyloom.language.encoders.sentences import Sentences
 from psyloom.learning import SavedModel, read_model, write_model

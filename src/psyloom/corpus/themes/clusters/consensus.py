@@ -1,15 +1,12 @@
 """Clusters of sentences that many runs of k-means agree on, each from its own start and sample of people."""
 
-from typing import NamedTuple
-
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.linalg import eigh
 from scipy.spatial.distance import squareform
 
-from psyloom.arrays import Vectors
-from psyloom.corpus.themes.clusters.indices import Labels
 from psyloom.corpus.themes.clusters.partitions import Points
+from psyloom.corpus.themes.hierarchy import Division, Labels
 
 DIMENSIONS = 30
 RESAMPLED = 0.8  # of the people, in each run
@@ -17,16 +14,6 @@ RESAMPLED = 0.8  # of the people, in each run
 _SIZES, _RUNS_AT_ONCE = 4, 5
 RUNS_A_ROUND = _SIZES * _RUNS_AT_ONCE
 _STEPS, _POLISHING_STEPS = 8, 4
-
-
-class Division(NamedTuple):
-    """A sentence goes to the cluster with the highest score, which is linear in its vector."""
-
-    directions: Vectors
-    offsets: Vectors
-
-    def scores(self, vectors: Points) -> Vectors:
-        return vectors @ self.directions.T + self.offsets
 
 
 class Consensus:

@@ -11,9 +11,9 @@ from sklearn.preprocessing import normalize
 
 from psyloom.arrays import Vectors
 from psyloom.corpus.posts.writers import FEWEST_FOR_AN_INTERVAL
-from psyloom.corpus.themes.clusters.indices import Labels
 from psyloom.corpus.themes.clusters.partitions import FEWEST_IN_A_THEME, Points, partitions
 from psyloom.corpus.themes.clusters.stability import overlaps
+from psyloom.corpus.themes.hierarchy import Labels
 from psyloom.stats.significance import is_close_call
 
 RECURRING = 0.7  # the agreement between halves of the people, and each cluster's overlap with theirs

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import squareform
 from sklearn.metrics import davies_bouldin_score, euclidean_distances, silhouette_score
 
-Labels = NDArray[np.intp]
+from psyloom.corpus.themes.hierarchy import Labels
 
 INDICES = {
     "silhouette": "Silhouette",

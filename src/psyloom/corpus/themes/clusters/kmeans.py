@@ -24,10 +24,10 @@ from psyloom.corpus.themes.clusters.evidence import (
     too_small,
 )
 from psyloom.corpus.themes.clusters.figures import draw_map
-from psyloom.corpus.themes.clusters.hierarchy import Hierarchy, closeness
-from psyloom.corpus.themes.clusters.indices import Labels, cluster_indices, vote
+from psyloom.corpus.themes.clusters.indices import cluster_indices, vote
 from psyloom.corpus.themes.clusters.partitions import FEWEST_IN_A_THEME, Points, partitions
 from psyloom.corpus.themes.clusters.subjects import LEVEL
+from psyloom.corpus.themes.hierarchy import Hierarchy, Labels, closeness
 from psyloom.corpus.themes.options import FEWEST_POSTS, ClustersBy
 from psyloom.doors import option
 from psyloom.downloads import EncoderId

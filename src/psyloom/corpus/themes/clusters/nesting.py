@@ -7,12 +7,11 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.preprocessing import normalize
 
-from psyloom.corpus.themes.clusters.consensus import Consensus, Division
+from psyloom.corpus.themes.clusters.consensus import Consensus
 from psyloom.corpus.themes.clusters.evidence import too_small
-from psyloom.corpus.themes.clusters.hierarchy import Broad, Hierarchy, owners_of, shares_of
-from psyloom.corpus.themes.clusters.indices import Labels
 from psyloom.corpus.themes.clusters.partitions import Points
 from psyloom.corpus.themes.clusters.stability import beyond_chance
+from psyloom.corpus.themes.hierarchy import Broad, Division, Hierarchy, Labels, owners_of, shares_of
 from psyloom.language.encoders.sentences import Sentences
 
 FEWEST_FINE, MOST_FINE, SENTENCES_A_THEME = 6, 24, 30

@@ -9,7 +9,7 @@ from scipy.spatial.distance import squareform
 from sklearn.cluster import KMeans
 from sklearn.metrics import euclidean_distances
 
-from psyloom.corpus.themes.clusters.indices import Labels
+from psyloom.corpus.themes.hierarchy import Labels
 
 Points = NDArray[np.float32]
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from psyloom.arrays import Vectors
-from psyloom.corpus.themes.clusters.indices import Labels
+from psyloom.corpus.themes.hierarchy import Labels
 
 STABLE = 0.5  # from here, two findings of a theme have more in common than not
 

@@ -3,17 +3,28 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 
 from psyloom.arrays import Floats, Vectors
-from psyloom.corpus.themes.clusters.consensus import Division
-from psyloom.corpus.themes.clusters.indices import Labels
 from psyloom.language.encoders.sentences import Sentences
+
+Labels = NDArray[np.intp]
 
 CONTEXT = 0.3  # the weight of its text beside a sentence. It decides for those with no subject of their own.
 
 _DOUBLINGS, _TIE = 8, 1e-9
+
+
+class Division(NamedTuple):
+    """A sentence goes to the cluster with the highest score, which is linear in its vector."""
+
+    directions: Vectors
+    offsets: Vectors
+
+    def scores(self, vectors: Floats) -> Vectors:
+        return vectors @ self.directions.T + self.offsets
 
 
 class Broad(NamedTuple):
