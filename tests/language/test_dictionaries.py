@@ -160,6 +160,12 @@ def test_a_first_row_that_is_data_is_no_header(load, weight):
     assert counts(dictionary, "cat dog word") == (3, {"animal": 2, "speech": 1})
 
 
+@pytest.mark.parametrize("typed", ["müde", "MÜDE", "Müde.", normalize("NFD", "Müde")])
+def test_a_category_is_one_however_it_is_typed(load, typed):
+    dictionary = load(f"term,category\nmatt,Müde\nschlapp,{typed}\ngut,+\nschlecht,-\n")
+    assert counts(dictionary, "matt schlapp gut schlecht") == (4, {"Müde": 2, "+": 1, "-": 1})
+
+
 def test_terms_may_look_like_marks(load):
     assert counts(load("DicTerm,answer\nyes,X\nno,X\n"), "Yes and no") == (3, {"answer": 2})
 

@@ -154,6 +154,9 @@ def _holds_weights(cells: pd.Series) -> bool:
 
 
 def _dictionary(table: pd.DataFrame, notes: list[Note], source: str) -> WordDictionary:
+    # Joy, joy and "joy." are one category, under its first spelling.
+    alike = table["category"].astype("str").str.normalize("NFKC").str.casefold().str.rstrip(".").to_numpy()
+    table = table.assign(category=table["category"].groupby(alike).transform("first"))
     categories = tuple(name for name in table["category"].unique() if name)
     if len(categories) > _MOST_CATEGORIES:
         raise DataError(
