@@ -5,7 +5,7 @@ import html
 import re
 import unicodedata
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 from types import MappingProxyType
@@ -20,8 +20,10 @@ from psyloom.language.english import is_foreign
 from psyloom.language.pipelines import locate_pipeline
 from psyloom.language.rules import Language, get_language, languages
 from psyloom.language.word_kinds import WordKinds
+from psyloom.notes import Note
 from psyloom.privacy import DEFAULT_PRIVACY, KINDS, LINK, PLACEHOLDER, Privacy
 from psyloom.progress import Progress, silent
+from psyloom.prose import counted, listed
 
 USED, EMPTY, SPREADSHEET_ERROR, NO_WORDS, NOT_ENGLISH = STATUSES = (
     "used",
@@ -214,3 +216,14 @@ def _apply(rules: tuple[_Rule, ...], text: str) -> str:
                 text = pattern.sub(replacement, text)
                 break
     return text
+
+
+def about_found(found: Mapping[str, int]) -> Iterator[Note]:
+    """`found` says how many rows held each of `FOUND`."""
+    texts = {kind: counted(found[kind], "text") for kind in FOUND if found.get(kind)}
+    if markup := texts.pop("markup", None):
+        yield Note("markup_removed", f"Markup was removed from {markup}.")
+    if emoji := texts.pop("emoji", None):
+        yield Note("emoji_found", f"Emoji were found in {emoji}. They never become phrases or nodes.")
+    if hidden := listed(f"{kind} in {count}" for kind, count in texts.items()):
+        yield Note("details_hidden", f"Hidden before the analysis: {hidden}.")

@@ -79,7 +79,7 @@ def predict_scores(model: TextModel, options: Options) -> ScorePrediction:
         options=options,
         source=account.source,
         notes=(*account.notes, *notes),
-        found={"text": account.column, "keep_words": kept}
+        found={"text": ",".join([first, *others]) if others else account.column, "keep_words": kept}
         | study.found
         | (model.encoder.settings if model.encoder else {}),
         masked=study.masked,

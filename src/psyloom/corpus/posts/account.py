@@ -74,7 +74,7 @@ class Account:
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        notes, found = [*self.reader_notes, *self.study.notes], self.found
+        notes = [*self.reader_notes, *self.study.notes]
         if self._left_out:
             text = f"{counted(self.n_rows - self.n_texts, 'row')} had no text to analyse: {self._left_out}."
             notes.append(Note("rows_without_text", text, "warning"))
@@ -90,16 +90,7 @@ class Account:
                 f"them, add {option('keep_non_answers', True)}."
             )
             notes.append(Note("non_answers", text))
-        texts = {kind: counted(found[kind], "text") for kind in cleaning.FOUND if found.get(kind)}
-        if markup := texts.pop("markup", None):
-            notes.append(Note("markup_removed", f"Markup was removed from {markup}."))
-        if emoji := texts.pop("emoji", None):
-            notes.append(
-                Note("emoji_found", f"Emoji were found in {emoji}. They never become phrases or nodes.")
-            )
-        if hidden := listed(f"{kind} in {count}" for kind, count in texts.items()):
-            notes.append(Note("details_hidden", f"Hidden before the analysis: {hidden}."))
-        return tuple(notes)
+        return (*notes, *cleaning.about_found(self.found))
 
     def require(self, fewest: int, purpose: str, *, in_any_language: bool = False) -> None:
         """`purpose` completes "... needs at least so many texts", as "Finding themes" does."""

@@ -105,7 +105,7 @@ def score(options: Options) -> DistressScores:
     means = scored[measures].groupby(study.table["person"]).mean().reset_index(drop=True)
     compared, about_tests = _compare(scored[names], study)
 
-    notes += [*(norms.notes if norms else ()), *about_tests, *_about_rows(parts, len(sample), study)]
+    notes += [*(norms.notes if norms else ()), *about_tests, *_about_rows(parts, len(sample), study, scorer)]
     return DistressScores(
         options=options,
         source=stream.source,
@@ -157,12 +157,16 @@ def _compare(scores: pd.DataFrame, study: Study) -> tuple[Compared | None, list[
     return compared, compared.notes
 
 
-def _about_rows(parts: Parts, n_described: int, study: Study) -> Iterator[Note]:
+def _about_rows(parts: Parts, n_described: int, study: Study, scorer: Scorer) -> Iterator[Note]:
     if count := sum(int(part["has_hidden"].sum()) for part in parts.each(_UNSAVED, ["has_hidden"])):
+        fate = (
+            "Names and details were hidden from the model, as they were in its training."
+            if isinstance(scorer, TextScorer)
+            else "Such words were scored with the rest, and are never named."
+        )
         yield Note(
             "hidden_words",
-            f"{counted(count, 'row')} held a name, a contact detail or a word that you hid. Such words "
-            "were scored with the rest, and are never named.",
+            f"{counted(count, 'row')} held a name, a contact detail or a word that you hid. {fate}",
         )
     if n_described < parts.n_rows:
         everyone = f"{n_described:,} people, drawn at random" if study.n_people > n_described else "everyone"

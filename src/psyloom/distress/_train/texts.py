@@ -6,6 +6,7 @@ from psyloom.distress._score.people import check_groups
 from psyloom.distress._train.options import Options
 from psyloom.distress._train.result import TextTraining
 from psyloom.distress._train.sample import read_labels
+from psyloom.language.cleaning import about_found
 from psyloom.language.dictionaries import load_dictionaries
 from psyloom.language.encoders import load_encoder
 from psyloom.learning.text.report import prediction_component
@@ -31,10 +32,11 @@ def train_on_texts(options: Options) -> TextTraining:
     training = training._replace(model=replace(training.model, kind=options.about.command))
     rows = {"rows": study.account(sample.statuses.value_counts().to_dict())}
     own = Component(rows, no_chapters, summary=study.summary | {"n_texts": len(sample.texts)})
+    notes = [*notes, *about_found(sample.found), *sample.notes, *sample.shown.notes]
     return TextTraining(
         options=options,
         source=records.source,
-        notes=(*records.notes, *study.notes, *notes, *sample.notes, *sample.shown.notes),
+        notes=(*records.notes, *study.notes, *notes),
         found={"text": list(sample.texts), "label": list(labels)} | study.found | encoder.identity.settings,
         masked=study.masked,
         components=(own, prediction_component(training, sample.adjusted_for)),

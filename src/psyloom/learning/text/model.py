@@ -107,7 +107,7 @@ class TextModel:
             for entry in typed
             for name in ([entry] if entry in self.columns else entry.split(","))
         ]
-        if {name.casefold() for name in names} <= {name.casefold() for name in self.columns}:
+        if not names or sorted(map(str.casefold, names)) == sorted(map(str.casefold, self.columns)):
             return list(self.columns)
         if len(names) != len(self.columns):
             raise SettingError(

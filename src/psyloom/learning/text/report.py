@@ -91,27 +91,28 @@ def _finding(
 ) -> Note:
     name, scores = shortened(gain["outcome"], 40), lines.loc[UNION]
     test = f"{'adjusted ' * is_adjusted}{p_statement(gain['p_adjusted'])}"
-    added = f"ΔR² = {interval(gain['added'], gain['low'], gain['high'], named=True)}, {test}"
-    explained = f"from {coefficient(gain['r_squared_baseline'])} to {coefficient(gain['r_squared'])}"
-    accuracy = described(scores, values, lines.at[MEAN, "rmse"])
+    size = f"{interval(gain['added'], gain['low'], gain['high'], named=True)}, {test}"
+    change = f"from {coefficient(gain['r_squared_baseline'])} to {coefficient(gain['r_squared'])}"
+    has_baseline = gain["baseline"] != MEAN
     if gain["is_clear"]:
-        code, text = (
-            "language_predicts",
-            (
-                f"The language predicted {name} in people whom the model had not seen, {accuracy}. Added to "
-                f"{adjusted_for}, it raised the held-out R² {explained}, {added}.{by_level(scores)}"
-            ),
+        code, accuracy = "language_predicts", described(scores, values, lines.at[MEAN, "rmse"])
+        text = f"The language predicted {name} in people whom the model had not seen, {accuracy}. " + (
+            f"Added to {adjusted_for}, it raised the held-out R² {change}, ΔR² = {size}."
+            if has_baseline
+            else f"With {adjusted_for}, which alone did no better than the mean, the held-out R² was {size}."
         )
+        text += by_level(scores)
     else:
-        code, text = (
-            "language_adds_nothing_clear",
-            (
-                f"The language did not clearly improve on {adjusted_for} in predicting {name}: the held-out "
-                f"R² went {explained}, {added}."
-            ),
+        code = "language_adds_nothing_clear"
+        text = (
+            f"The language did not clearly improve on {adjusted_for} in predicting {name}: the held-out R² "
+            f"went {change}, ΔR² = {size}."
+            if has_baseline
+            else f"Neither the language nor {adjusted_for} predicted {name} clearly better than its mean "
+            f"did: together, their held-out R² was {size}."
         )
         if scores["r_low"] > 0:
-            text += f" Without that comparison it had {estimate(scores, 'r', 'r')}."
+            text += f" The language alone had {estimate(scores, 'r', 'r')}."
     needed = stats.t.isf(ALPHA / 2 * (gain["p"] / gain["p_adjusted"] if gain["p"] else 1), gain["df"])
     if abs(gain["t"] - needed) < _BY_THE_FOLDS:
         return Note(
@@ -199,6 +200,8 @@ def _views(tables: Tables, adjusted_for: str) -> list[TableView]:
     columns += [number("added", "ΔR²", str), P, *[P_ADJUSTED] * (len(gains) > 1)]
     note = (
         f"Held-out R² from {adjusted_for}, without and with the language. Below 0, the mean predicts better."
+        + " Where it did so without the language, the comparison is with the mean, whose R² is 0."
+        * bool((gains["baseline"] == MEAN).any())
     )
     table = gains.assign(added=with_intervals(gains, "added"))
     views.append(view("What the language adds", "gains", table, columns, note=note, for_manuscript=True))

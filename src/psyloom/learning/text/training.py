@@ -196,6 +196,9 @@ def _tables(
         coverage = rows["observed"].between(rows["low"], rows["high"]).mean()
         validation["coverage"] = np.where(validation["method"] == UNION, coverage, np.nan)
     baseline, full = (BOTH, FULL) if FULL in own else (LENGTH, UNION)
+    errors = validation.set_index("method")["rmse"]
+    if errors[baseline] >= errors[MEAN]:  # the language gets no credit for mending an overfitted baseline
+        baseline = MEAN
     gain = gain_of(y[known], own[MEAN].predicted, own[baseline].predicted, own[full].predicted, units)
     groups = accuracy_by_group(rows, own[UNION].noise, units, people)
     return validation, pd.DataFrame([{"baseline": baseline} | gain]), rows, groups
