@@ -28,6 +28,7 @@ QUICK = {
     "distress train": {"repeats": 1, "folds": 2},
     "corpus network": {"permutations": 199, "targets": "anxiety", "paths": [("boss", "rent")]},
     "corpus classify": {"encoder": False},
+    "corpus relate": {"encoder": False},
 }
 each_analysis = pytest.mark.parametrize("options", ANALYSES.values(), ids=list(ANALYSES))
 FLAG = re.compile(r"(?<![\w-])--[a-z]")

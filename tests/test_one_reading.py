@@ -56,6 +56,7 @@ RUNS = {
     ),
     "corpus predict": lambda path, **study: corpus.predict(path, classifier(path), **study),
     "corpus count": corpus.count,
+    "corpus relate": lambda path, **study: corpus.relate(path, outcome="score", encoder=False, **study),
     "corpus network": lambda path, **study: corpus.word_network(path, permutations=199, **study),
     "corpus themes": lambda path, **study: corpus.find_themes(path, n_clusters=2, **study),
 }

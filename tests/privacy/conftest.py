@@ -11,7 +11,7 @@ def _text_of(path):
             return re.sub(r"<[^>]*>", " ", archive.read("word/document.xml").decode())
     if path.suffix == ".npz":
         with zipfile.ZipFile(path) as archive:
-            names = [name for name in archive.namelist() if name == "terms.npy"]
+            names = [name for name in archive.namelist() if re.search(r"(terms|words|phrases)\.npy", name)]
             return " ".join(archive.read(name).decode(errors="replace") for name in names)
     text = path.read_text("utf-8")
     figures = re.findall(r"svg\+xml;base64,([\w+/=]+)", text)

@@ -57,8 +57,11 @@ def check_per_person_files(output):
         lambda posts, **options: corpus.classify(
             posts, label="label", method="tfidf-linear", compare=False, **options
         ),
+        lambda posts, **options: corpus.relate(
+            posts, outcome="label", encoder=False, min_people=3, **options
+        ),
     ],
-    ids=["themes", "network", "classify"],
+    ids=["themes", "network", "classify", "relate"],
 )
 def test_posts(posts, saved, analyse):
     output = saved(analyse(posts, hide_words="willow"))

@@ -13,11 +13,11 @@ from psyloom import corpus, distress
 from psyloom.errors import SettingError
 from psyloom.learning.model_files import MODEL_FORMAT
 
-pytestmark = pytest.mark.parametrize(
-    "folder", [Path(__file__).with_name(f"format-{number}") for number in range(1, MODEL_FORMAT + 1)]
-)
+FOLDERS = [Path(__file__).with_name(f"format-{number}") for number in range(1, MODEL_FORMAT + 1)]
+each_format = pytest.mark.parametrize("folder", FOLDERS)
 
 
+@each_format
 def test_a_stored_distress_model(folder):
     expected = pd.read_csv(folder / "distress.csv")
     scores = distress.score(expected[["words"]], words="words", model=folder / "distress").scores
@@ -26,12 +26,14 @@ def test_a_stored_distress_model(folder):
 
 
 @pytest.mark.parametrize("method", ["bigrams", "combined"])
+@each_format
 def test_a_stored_classifier(folder, method):
     expected = pd.read_csv(folder / "corpus.csv")
     found = corpus.TextClassifier.load(folder / method).predict_proba(expected["text"])
     np.testing.assert_allclose(found[:, 1], expected[method], atol=1e-4)
 
 
+@each_format
 def test_a_stored_classifier_knows_its_encoder_and_refuses_another(folder, tmp_path):
     assert corpus.TextClassifier.load(folder / "bigrams").encoder_ is None
     model = corpus.TextClassifier.load(folder / "combined", encoder_model="all-MiniLM-L6-v2")
@@ -41,3 +43,10 @@ def test_a_stored_classifier_knows_its_encoder_and_refuses_another(folder, tmp_p
     again = model.save(tmp_path)
     assert corpus.TextClassifier.load(again).encoder_ == model.encoder_
     assert corpus.TextClassifier.load(again).checksum() == model.checksum()
+
+
+@pytest.mark.parametrize("folder", FOLDERS[1:])
+def test_a_stored_model_of_scores(folder):
+    expected = pd.read_csv(folder / "relate.csv")
+    found = corpus.TextModel.load(folder / "relate").predict(expected.pop("text"))
+    np.testing.assert_allclose(found[expected.columns], expected, atol=1e-3)

@@ -40,7 +40,7 @@ class Predictor(NamedTuple):
 
     def raw(self, blocks: Blocks) -> Vectors:
         return sum(
-            (blocks[key] @ weights for key, weights in self.coefficients.items()), np.array(self.offset)
+            (blocks[key] @ self.coefficients[key] for key in sorted(self.coefficients)), np.array(self.offset)
         )
 
 
@@ -223,7 +223,7 @@ class TextModel:
             arrays |= {f"weights{number}.{name}": values for name, values in own.items()}
             margins = predictor.margins._asdict() if predictor.margins else {}
             arrays |= {f"margins{number}.{name}": values for name, values in margins.items()}
-        return arrays
+        return dict(sorted(arrays.items()))
 
     @classmethod
     def restore(cls, saved: SavedModel) -> "TextModel":

@@ -207,11 +207,10 @@ def _tables(
 def _about(
     sample: Sample, validation: pd.DataFrame, gains: pd.DataFrame, lengths: Vectors, known_words: Vectors
 ) -> dict[str, Any]:
-    scores = validation[validation["method"] == UNION].set_index("outcome")
+    union = validation[validation["method"] == UNION].set_index("outcome")
+    scores = union[["n_texts", "n_people", "r", "r_low", "r_high", "rmse"]].to_dict("index")
     outcomes = {
-        gain.outcome: scores.loc[
-            gain.outcome, ["n_texts", "n_people", "r", "r_low", "r_high", "rmse"]
-        ].to_dict()
+        gain.outcome: scores[gain.outcome]
         | {
             "values": sample.values.get(gain.outcome),
             "mean": sample.outcomes[gain.outcome].mean(),
