@@ -43,6 +43,7 @@ nav:
       - fluency.md
       - corpus.md
       - Themes and stressors: themes.md
+      - relate.md
       - Counting words: count.md
   - Your data:
       - input.md
