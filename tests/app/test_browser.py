@@ -238,7 +238,7 @@ def test_a_downloaded_classifier_is_uploaded_and_predicts(page, tmp_path, check_
     model.write_bytes(download(page))
     check_repeats(model.read_bytes(), posts)
 
-    begin(page, posts, "Classify new texts")
+    begin(page, posts, "Apply a model to new texts")
     give(page, "model", model)
     run(page)
     check_repeats(download(page), posts)

@@ -129,7 +129,7 @@ def test_several_text_files_are_one_corpus(order_of, tmp_path):
 
 def test_a_file_that_is_no_model_is_refused_before_the_run(order_of, tmp_path):
     posts = written(tmp_path / "posts.csv", corpus.simulate_posts(5))
-    assert "Still to choose: “Classifier”" in preview(order_of("corpus-predict", data=posts))[1].problem
+    assert "Still to choose: “Model”" in preview(order_of("corpus-predict", data=posts))[1].problem
     assert (
         "no saved model in posts.csv"
         in preview(order_of("corpus-predict", data=posts, model=posts))[1].problem

@@ -56,7 +56,7 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
     ] = None
     model: Annotated[
         "ThemeModel | FilePath | None",
-        Option("Saved themes", "", kinds.MODEL, empty="find new themes", made_by="corpus themes"),
+        Option("Saved themes", "", kinds.MODEL, empty="find new themes", made_by=("corpus themes",)),
     ] = None
     language: shared.Language = None
     targets: Annotated[
