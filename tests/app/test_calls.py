@@ -28,7 +28,16 @@ TYPED = {
 each_form = pytest.mark.parametrize("form", forms().values(), ids=list(forms()))
 
 
-def everything_set(form):
+# Options that rule each other out. Each side is left out in turn.
+RIVALS = {
+    "distress-train": [{"text"}, {"words", "method", "folds", "repeats", "associations"}],
+    "corpus-relate": [{"themes"}, {"encoder"}],
+    "corpus-themes": [{"model"}, {"n_clusters", "clusters_by"}],
+}
+SIDES = [(key, side) for key in forms() for side in RIVALS.get(key, [set()])]
+
+
+def everything_set(form, but):
     def value(field):
         if field.choices:
             return value_of(field, next(choice for choice in field.choices if choice != field.default))
@@ -37,11 +46,11 @@ def everything_set(form):
         if field.kind == kinds.ITEMS:
             return ["Q1", "Q3"]
         if field.kind == kinds.WHOLE:
-            return value_of(field, str(field.least + 7))
+            return value_of(field, str(field.least + 7 + (field.default == field.least + 7)))
         by_control = {"switch": not field.default, "choice": "-it's $HOME", "ticks": ["a b", "c=d"]}
         return value_of(field, TYPED.get(field.kind) or by_control[field.kind.control])
 
-    names = (form.fields.keys() & declared(form.options)) - {"data", "encoder_model"}
+    names = (form.fields.keys() & declared(form.options)) - {"data", "encoder_model", *but}
     names -= {"encoder"} if "constructs" in names else set()  # which need it
     return Call(form, "my data.csv", {name: value(form.fields[name]) for name in names})
 
@@ -50,10 +59,11 @@ class CalledError(Exception):
     pass
 
 
-@each_form
-def test_every_option_reaches_the_function_alike(form, monkeypatch, tmp_path):
+@pytest.mark.parametrize(("key", "but"), SIDES, ids=[key for key, _ in SIDES])
+def test_every_option_reaches_the_function_alike(key, but, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    call = everything_set(form)
+    form = forms()[key]
+    call = everything_set(form, but)
 
     def spy(*arguments, **options):
         raise CalledError(form.options(*arguments, **options))

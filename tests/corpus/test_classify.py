@@ -218,7 +218,7 @@ def test_the_positive_class_is_the_one_that_people_mean(labels, positive):
         (POSTS.assign(label="stress"), {}, DataError, "only one class"),
         (POSTS.head(12), {}, DataError, "at least 20 English texts"),
         (POSTS.assign(label=None), {}, DataError, "labels 0"),
-        (POSTS.assign(label=POSTS["id"]), {}, DataError, "150 different values"),
+        (POSTS.assign(label=POSTS["id"]), {"as_classes": True}, DataError, "150 different values"),
         (POSTS.assign(label=POSTS["id"] < 4), {}, DataError, "too few for True"),
         (POSTS, {"by": "group"}, DataError, "Rows that share group or a text.* with `by=`"),
         (POSTS, {"positive": "sad"}, SettingError, "calm and stress"),
