@@ -1,7 +1,9 @@
 """The page in Chromium, as a user goes through it."""
 
+import io
 import json
 import re
+import zipfile
 from pathlib import Path
 
 import igraph
@@ -242,6 +244,28 @@ def test_a_downloaded_classifier_is_uploaded_and_predicts(page, tmp_path, check_
     give(page, "model", model)
     run(page)
     check_repeats(download(page), posts)
+
+
+def test_language_is_related_to_a_score_and_its_model_is_applied(page, tmp_path):
+    table = corpus.simulate_posts(90, sentences=2)
+    table["rating"] = 4 * (table["label"] == "stress") + table["id"] % 3
+    posts = written(tmp_path / "posts.csv", table)
+    begin(page, posts, "Relate language to scores")
+    page.locator("#box-outcome").get_by_label("rating").check()
+    page.get_by_text("More options").click()
+    page.get_by_label("Use the sentence encoder").uncheck()
+    expect(run(page).get_by_text("The language predicted rating").first).to_be_visible()
+    model = tmp_path / "related.zip"
+    model.write_bytes(download(page))
+
+    begin(page, posts, "Apply a model to new texts")
+    give(page, "model", model)
+    run(page)
+    predicted = pd.read_csv(zipfile.ZipFile(io.BytesIO(download(page))).open("tables/predictions.csv"))
+    assert predicted["predicted"].corr(table["rating"]) > 0.7
+
+    begin(page, posts, "Count words by category")
+    expect(run(page).get_by_text("i_words").first).to_be_attached()
 
 
 def test_the_graph_of_themes_works_but_cannot_reach_the_app(page, server, tmp_path, check_repeats):
