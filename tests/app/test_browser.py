@@ -248,9 +248,11 @@ def test_a_downloaded_classifier_is_uploaded_and_predicts(page, tmp_path, check_
 
 def test_language_is_related_to_a_score_and_its_model_is_applied(page, tmp_path):
     table = corpus.simulate_posts(90, sentences=2)
+    table["more"] = corpus.simulate_posts(90, sentences=1, seed=1)["text"]
     table["rating"] = 4 * (table["label"] == "stress") + table["id"] % 3
     posts = written(tmp_path / "posts.csv", table)
     begin(page, posts, "Relate language to scores")
+    page.locator("#box-text").get_by_label("more").check()
     page.locator("#box-outcome").get_by_label("rating").check()
     page.get_by_text("More options").click()
     page.get_by_label("Use the sentence encoder").uncheck()
@@ -260,6 +262,7 @@ def test_language_is_related_to_a_score_and_its_model_is_applied(page, tmp_path)
 
     begin(page, posts, "Apply a model to new texts")
     give(page, "model", model)
+    page.locator("#box-text").get_by_label("more").check()
     run(page)
     predicted = pd.read_csv(zipfile.ZipFile(io.BytesIO(download(page))).open("tables/predictions.csv"))
     assert predicted["predicted"].corr(table["rating"]) > 0.7

@@ -20,7 +20,7 @@ from psyloom.corpus.posts.reading import labels_of
 from psyloom.corpus.posts.streaming import FOUND, PostStream, found_table
 from psyloom.corpus.posts.writers import compare_texts, has_comparison
 from psyloom.doors import option
-from psyloom.errors import DataError
+from psyloom.errors import DataError, SettingError
 from psyloom.language.cleaning import USED, clean
 from psyloom.learning.folds import independent_units
 from psyloom.learning.model_files import read_any_model
@@ -68,7 +68,10 @@ def _predict_classes(model: TextClassifier, options: Options) -> Prediction:
     privacy, label = Privacy.of([*model.privacy.keep, *options.keep_words]), options.label
     model = model.with_hidden_classes(privacy).with_encoder(options.encoder_model, options.progress)
     design, usual = Design.of(options), model.about_.get("text", "text")
-    stream = PostStream(options.data, options.text, options.sheet, design, privacy, label=label, usual=usual)
+    text, *others = options.text or [None]
+    if others:
+        raise SettingError(f"A classifier reads one column, and {option('text')} names {len(options.text)}.")
+    stream = PostStream(options.data, text, options.sheet, design, privacy, label=label, usual=usual)
     study = stream.study
     beside, notes = study.table[[]], list[Note]()
     if label is not None:

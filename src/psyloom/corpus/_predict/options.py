@@ -1,5 +1,6 @@
 """The options of `psyloom corpus predict`."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Annotated
 
@@ -31,7 +32,15 @@ class Options(shared.StudyOptions):
     ]
     _: KW_ONLY
     sheet: shared.Sheet = None
-    text: shared.Text = None
+    text: Annotated[
+        Sequence[str],
+        Option(
+            "Columns of texts",
+            "As many as the model was trained on.",
+            kinds.TEXT_COLUMNS,
+            empty="named as in training",
+        ),
+    ] = ()
     label: Annotated[
         str | None,
         Option(

@@ -33,7 +33,7 @@ def predict_scores(model: TextModel, options: Options) -> ScorePrediction:
     kept = [*model.about["keep_words"], *options.keep_words]
     model = replace(model, about=model.about | {"keep_words": kept})
     model = model.with_encoder(options.encoder_model, options.progress)
-    first, *others = model.columns_for([options.text] if options.text else [])
+    first, *others = model.columns_for(options.text)
     design = replace(Design.of(options), outcome=[options.label] if options.label else [])
     with renamed(outcome="label"):
         stream = PostStream(
@@ -79,7 +79,7 @@ def predict_scores(model: TextModel, options: Options) -> ScorePrediction:
         options=options,
         source=account.source,
         notes=(*account.notes, *notes),
-        found={"text": ",".join([first, *others]) if others else account.column, "keep_words": kept}
+        found={"text": [first, *others] if others else account.column, "keep_words": kept}
         | study.found
         | (model.encoder.settings if model.encoder else {}),
         masked=study.masked,
