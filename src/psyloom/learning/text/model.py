@@ -40,7 +40,7 @@ class Predictor(NamedTuple):
 
     def raw(self, blocks: Blocks) -> Vectors:
         return sum(
-            (blocks[key] @ weights for key, weights in self.coefficients.items()), np.array(self.offset)
+            (blocks[key] @ self.coefficients[key] for key in sorted(self.coefficients)), np.array(self.offset)
         )
 
 
@@ -107,7 +107,7 @@ class TextModel:
             for entry in typed
             for name in ([entry] if entry in self.columns else entry.split(","))
         ]
-        if {name.casefold() for name in names} <= {name.casefold() for name in self.columns}:
+        if not names or sorted(map(str.casefold, names)) == sorted(map(str.casefold, self.columns)):
             return list(self.columns)
         if len(names) != len(self.columns):
             raise SettingError(
@@ -223,7 +223,7 @@ class TextModel:
             arrays |= {f"weights{number}.{name}": values for name, values in own.items()}
             margins = predictor.margins._asdict() if predictor.margins else {}
             arrays |= {f"margins{number}.{name}": values for name, values in margins.items()}
-        return arrays
+        return dict(sorted(arrays.items()))
 
     @classmethod
     def restore(cls, saved: SavedModel) -> "TextModel":

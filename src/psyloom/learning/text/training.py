@@ -196,6 +196,9 @@ def _tables(
         coverage = rows["observed"].between(rows["low"], rows["high"]).mean()
         validation["coverage"] = np.where(validation["method"] == UNION, coverage, np.nan)
     baseline, full = (BOTH, FULL) if FULL in own else (LENGTH, UNION)
+    errors = validation.set_index("method")["rmse"]
+    if errors[baseline] >= errors[MEAN]:  # the language gets no credit for mending an overfitted baseline
+        baseline = MEAN
     gain = gain_of(y[known], own[MEAN].predicted, own[baseline].predicted, own[full].predicted, units)
     groups = accuracy_by_group(rows, own[UNION].noise, units, people)
     return validation, pd.DataFrame([{"baseline": baseline} | gain]), rows, groups
@@ -204,11 +207,10 @@ def _tables(
 def _about(
     sample: Sample, validation: pd.DataFrame, gains: pd.DataFrame, lengths: Vectors, known_words: Vectors
 ) -> dict[str, Any]:
-    scores = validation[validation["method"] == UNION].set_index("outcome")
+    union = validation[validation["method"] == UNION].set_index("outcome")
+    scores = union[["n_texts", "n_people", "r", "r_low", "r_high", "rmse"]].to_dict("index")
     outcomes = {
-        gain.outcome: scores.loc[
-            gain.outcome, ["n_texts", "n_people", "r", "r_low", "r_high", "rmse"]
-        ].to_dict()
+        gain.outcome: scores[gain.outcome]
         | {
             "values": sample.values.get(gain.outcome),
             "mean": sample.outcomes[gain.outcome].mean(),
