@@ -24,7 +24,7 @@ from psyloom.corpus.themes.fitting import find_hierarchy
 from psyloom.language.encoders import load_encoder
 from psyloom.language.encoders.sentences import Sentences, encode_sentences
 
-SEEDS, RESAMPLED, MOST_TEXTS = 3, 0.8, 3_000
+SEEDS, RESAMPLED, MOST_TEXTS = 3, 0.8, 2_000
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"], "1")
 
 

@@ -100,7 +100,7 @@ def test_saved_themes_are_named_merged_and_related_to_an_outcome(result, folder,
     before = result.posts["cluster"][len(UNUSABLE) : -1].to_numpy()
     some = posts.assign(score=5.0 * (before == 3) + np.arange(len(posts)) % 3, age=np.arange(len(posts)) % 7)
     some = some[some.index % 15 > 0].head(60)
-    settings = {"group": "group", "outcome": "score", "covariates": "age"}
+    settings = {"group": "group", "outcome": "score", "covariates": "age", "no_id": True}
     applied = find_themes(some, model=folder, names=tmp_path / "names.csv", **settings)
     assert list(applied.posts["cluster"]) == [1 if one == 2 else one for one in before[some.index]]
     assert applied.findings[0].code == "saved_themes"

@@ -15,7 +15,7 @@ from psyloom.corpus.themes import ThemeModel
 from psyloom.corpus.themes.clusters.stability import beyond_chance, found_twice
 from psyloom.corpus.themes.fitting import find_hierarchy, fit_themes
 from psyloom.corpus.themes.levels.analysis import judged
-from psyloom.corpus.themes.levels.words import _name, _places
+from psyloom.corpus.themes.levels.words import _name, _names, _places
 from psyloom.corpus.themes.words import Word
 from psyloom.downloads import EncoderId
 from psyloom.language.encoders.sentences import Sentences
@@ -137,3 +137,11 @@ def test_a_run_of_words_goes_to_its_own_sentence():
 
 def test_a_name_has_no_second_form_of_a_word():
     assert _name(["depression", "depressed", "not depressed", "mood"]) == "depression, not depressed, mood"
+    assert _name(["worried", "shop", "worry", "shopping"]) == "worried, shop"
+
+
+def test_rare_words_name_no_theme_and_a_group_is_named_after_its_fine_themes():
+    rows = [(1, "class", 0.2), (2, "tax", 0.5), (3, "home", 0.3), (3, "stay", 0.2), (4, "food", 0.4)]
+    words = pd.DataFrame([*rows, (5, "surreal", 0.03)], columns=["cluster", "word", "share"])
+    assert _names(words, None).to_dict() == {1: "class", 2: "tax", 3: "home, stay", 4: "food"}
+    assert _names(words, np.array([0, 0, 1])).to_dict() == {1: "home, food, stay", 3: "home, stay", 4: "food"}

@@ -129,6 +129,10 @@ def test_an_edited_copy_is_found_but_a_common_saying_is_not():
     assert near_copies(posts(story, "z y x", story.replace("j", "k"), *[saying] * 6)) == {2}
 
 
+def test_one_answer_that_was_sent_in_seven_times_counts_once():
+    assert near_copies(posts(*(f"a b c d e f g h i j {end}" for end in "klmnopq"))) == set(range(1, 7))
+
+
 def test_coherence_finds_planted_topics_and_keywords_are_nouns_and_verbs():
     generator = np.random.default_rng(0)
     lists = [[f"{letter}{number}" for number in range(10)] for letter in "abc"]

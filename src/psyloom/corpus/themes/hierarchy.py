@@ -1,11 +1,10 @@
 """Give each sentence its fine theme, inside a broad one. No text's answer depends on another's."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from sklearn.preprocessing import normalize
 
 from psyloom.arrays import Floats, Vectors
 from psyloom.language.encoders.sentences import Sentences
@@ -70,7 +69,12 @@ class Hierarchy(NamedTuple):
 
 def closeness(vectors: Floats, mean: Vectors, centres: Vectors) -> Vectors:
     """Rows by centres. The highest is the nearest, after the vectors are centred and scaled to length 1."""
-    return normalize(vectors - mean) @ centres.T - (centres**2).sum(axis=1) / 2
+    return unit(vectors - mean) @ centres.T - (centres**2).sum(axis=1) / 2
+
+
+def unit(rows: NDArray[Any]) -> NDArray[Any]:
+    """Scaled to length 1. Unlike scikit-learn's, it takes no rows at all, or a stack of tables."""
+    return rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-9)
 
 
 def owners_of(sentences: Sentences) -> Labels:

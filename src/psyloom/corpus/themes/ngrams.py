@@ -21,7 +21,7 @@ PATTERNS = (*("NVN", "NVJ", "JVN", "JVJ", "NJN"), *("VJN", "NNN", "NRJ"), *("JNN
 # The same phrases where the verb comes last, and where an adjective follows its noun.
 _OTHER_ORDERS = {"de": ("NNV", "JNV", "NJV")} | dict.fromkeys(("es", "it"), ("NNJ", "VNJ", "NJJ", "NJV"))
 
-_FEWEST_SHARED, _MOST_COPIES = 5, 4
+_COPIES = ((5, 4), (8, 30))  # the fewest trigrams that copies share, and the most posts that may have each
 
 
 @dataclass(slots=True)
@@ -151,17 +151,18 @@ def pattern_of(words: Sequence[Word]) -> str | None:
 def near_copies(posts: Sequence[Runs]) -> set[int]:
     """Posts of which an earlier one is an edited copy, as when someone writes to two forums.
 
-    Two such posts share half the trigrams of the shorter. Trigrams that many posts have are no evidence.
+    Two such posts share half the trigrams of the shorter. Trigrams that many posts have may be a saying, so
+    it takes more of those, as when one answer is sent in under many IDs.
     """
     trigrams = [sorted(uses.posts) for uses in _count(posts, 3).values()]
     sizes = Counter(number for users in trigrams for number in users)
-    shared = Counter(
-        pair for users in trigrams if len(users) <= _MOST_COPIES for pair in combinations(users, 2)
-    )
     return {
         later
-        for (earlier, later), count in shared.items()
-        if count >= max(_FEWEST_SHARED, min(sizes[earlier], sizes[later]) / 2)
+        for fewest, most in _COPIES
+        for (earlier, later), count in Counter(
+            pair for users in trigrams if len(users) <= most for pair in combinations(users, 2)
+        ).items()
+        if count >= max(fewest, min(sizes[earlier], sizes[later]) / 2)
     }
 
 

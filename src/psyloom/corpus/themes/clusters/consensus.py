@@ -6,7 +6,7 @@ from scipy.linalg import eigh
 from scipy.spatial.distance import squareform
 
 from psyloom.corpus.themes.clusters.partitions import Points
-from psyloom.corpus.themes.hierarchy import Division, Labels
+from psyloom.corpus.themes.hierarchy import Division, Labels, unit
 
 DIMENSIONS = 30
 RESAMPLED = 0.8  # of the people, in each run
@@ -26,10 +26,10 @@ class Consensus:
         # Nobody counts for more than two usual writers.
         self._weights = np.minimum(2 * np.median(sizes[sizes > 0]) / sizes[people], 1).astype(np.float32)
         self._mean = self._weights @ vectors / self._weights.sum()
-        centred, width = _unit(vectors - self._mean), vectors.shape[1]
+        centred, width = unit(vectors - self._mean), vectors.shape[1]
         spread = centred * np.sqrt(self._weights)[:, None]
         self._axes = eigh(spread.T @ spread, subset_by_index=(max(width - DIMENSIONS, 0), width - 1))[1]
-        self._points = _unit(centred @ self._axes)
+        self._points = unit(centred @ self._axes)
         runs = []
         for k in np.tile(np.geomspace(max(most / 2, 2), 1.5 * most, _SIZES).round().astype(int), rounds):
             weights = self._weights * (generator.random((_RUNS_AT_ONCE, len(sizes))) < RESAMPLED)[:, people]
@@ -37,7 +37,7 @@ class Consensus:
             runs += list(_k_means(self._points, weights, self._points[starts], _STEPS))
         members = np.vstack(runs)
         self._members = members[members.any(axis=1)].astype(np.float32)  # every run's clusters by sentences
-        clusters = _unit(self._members * np.sqrt(self._weights))
+        clusters = unit(self._members * np.sqrt(self._weights))
         distances = np.sqrt(np.maximum(2 - 2 * clusters @ clusters.T, 0))
         self._tree = linkage(squareform(distances, checks=False), "ward")
 
@@ -45,9 +45,9 @@ class Consensus:
         """At most `k` clusters of the sentences that the runs keep together."""
         branches = fcluster(self._tree, k, "maxclust")
         votes = (branches == np.unique(branches)[:, None]).astype(np.float32) @ self._members
-        start = _unit((votes == votes.max(axis=0)) * self._weights @ self._members.T)
+        start = unit((votes == votes.max(axis=0)) * self._weights @ self._members.T)
         [members] = _k_means(self._members.T, self._weights[None], start[None], _POLISHING_STEPS)
-        centres = _unit(members[members.any(axis=1)] * self._weights @ self._points)
+        centres = unit(members[members.any(axis=1)] * self._weights @ self._points)
         directions = (centres @ self._axes.T).astype(float)
         return Division(directions, -directions @ self._mean)
 
@@ -59,9 +59,5 @@ def _k_means(points: Points, weights: Points, centres: Points, steps: int) -> np
         cosines = (centres.reshape(-1, width) @ points.T).reshape(runs, k, -1)
         members = cosines == cosines.max(axis=1, keepdims=True)
         if step < steps:
-            centres = _unit((members * weights[:, None]).reshape(runs * k, -1) @ points)
+            centres = unit((members * weights[:, None]).reshape(runs * k, -1) @ points)
     return members & (members.cumsum(axis=1, dtype=np.int8) == 1)  # equal centres tie
-
-
-def _unit(rows: Points) -> Points:
-    return rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-9)

@@ -35,14 +35,16 @@ def about_themes(themes: pd.DataFrame, clusters: Clusters, options: Options) -> 
         )
     elif clusters.centroids.hierarchy is not None:
         text = (
-            f"The evidence supports no one number of broad themes: {_doubt(clusters)}. As a summary only, "
-            f"the fine themes were grouped, and the {posts} are led by {named}."
+            "The evidence supports no one number of broad themes. As a summary only, the fine themes were "
+            f"put into {clusters.k} groups ({halves} between halves of the people){merged}. The {posts} "
+            f"are led by {named}."
         )
     else:
         subject = f"The evidence does not support {clusters.k} themes"
         if not is_asked:
             subject = "The evidence supports no one number of themes"
         text = f"{subject}: {_doubt(clusters)}. As a summary only, the {posts} were divided into {named}."
+        text += f" They are what is left of {clusters.k} clusters after merging." * bool(merged)
     code, is_firm = _CODES[clusters.structure], clusters.structure == "clear" and not clusters.is_weak
     if clusters.is_borderline:
         return Note(

@@ -29,7 +29,7 @@ from psyloom.report.references import Citations, software
 
 _THEME, _POSTS = Column("cluster", "Theme", "T{}".format), number("posts", "Posts")
 _PEOPLE = number("people", "People")
-_SHARE = percentage("share", "Share")
+_SHARE = percentage("share", "Share of posts")
 _LONGEST_QUOTE = 1_500
 _PHRASES_SUMMARISED, _PHRASES_LISTED = 6, 15
 
@@ -52,12 +52,15 @@ def describe(
     if clusters is None:
         yield Chapter(sections=[rows_section(tables["rows"])], place=1)
         return
+    # The indices are those of k-means, and say nothing of groups of fine themes.
+    used = clusters.k if clusters.centroids.hierarchy is None and clusters.k in clusters.indices.index else None
+    line = ", and the dashed line is the number used" * (used is not None)
     caption = (
-        "A filled dot is an index's vote, and the dashed line is the number used. Lower is better for "
+        f"A filled dot is an index's vote{line}. Lower is better for "
         "Davies–Bouldin, and higher for the rest. Agreement votes for the most clusters that reach "
         f"{coefficient(REPRODUCIBLE)}, and abstains if none does."
     )
-    draw = partial(draw_indices, clusters.indices, clusters.votes, clusters.k)
+    draw = partial(draw_indices, clusters.indices, clusters.votes, used)
     figure = FigureView("cluster_indices", "Six indices of the number of clusters", caption, draw)
     columns = [number("k", "Clusters"), *(decimal(name, title, 3) for name, title in INDICES.items())]
     table = view("The indices", "cluster_indices", tables["cluster_indices"], columns, folded=True)
@@ -106,7 +109,8 @@ def _views(tables: Tables) -> list[TableView]:
         columns += [share("silhouette", "Silhouette"), share("steadiness", "Steadiness")]
         note += (
             " Silhouette: near 0, a theme's posts are about as close to another theme as to their own. "
-            "Steadiness: its overlap (Jaccard) with the same theme in half of the people."
+            "Steadiness: its overlap (Jaccard) with the same theme in half of the people. Those people are "
+            "part of the whole, so stability, which compares two halves, is the stricter measure."
         )
     views = [view("Themes", "themes", tables["themes"], columns, note=note, for_manuscript=True)]
     if "examples" in tables:
@@ -202,7 +206,7 @@ def _clustering(
         f"{coefficient(LEVEL)})."
     )
     if clusters.centroids.hierarchy is not None:
-        choice += " No number did, so the broad themes that we give are groups of the fine ones."
+        choice += " No number met these rules, so the broad themes that we give are groups of the fine ones."
     return (
         "The vectors were "
         + "freed of the direction that separates “he” from “she”, " * is_english
@@ -241,7 +245,8 @@ def _methods(
     )
     left_out = left_out_words("keywords and phrases", options.quotes, len(options.hide_words))
     return [
-        f"{software(options.seed)} The procedure follows {cite.narrative('dyulicheva2022')}. {CLEANING} "
+        f"{software(options.seed)} The procedure was adapted from {cite.narrative('dyulicheva2022')}. "
+        f"{CLEANING} "
         + (f"{account.on_people} " if account.on_people else "")
         + on_non_answers
         + f"Exact copies of a post of {WORDS_OF_A_COPY} words or more were left out of all fitting and "

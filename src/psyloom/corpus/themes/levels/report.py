@@ -95,7 +95,7 @@ def _about_fine_themes(model: ThemeModel, tree: pd.DataFrame) -> list[Note]:
 
 def _named(themes: pd.DataFrame) -> str:
     named = [
-        f"{theme.theme} {shortened(theme.name, 60)} ({percent(theme.share)}{' of a text' * (not place)}, "
+        f"{theme.theme} {shortened(theme.name, 60)} ({'mean share ' * (not place)}{percent(theme.share)}, "
         f"{'stability ' * (not place)}{coefficient(theme.stability)})"
         for place, theme in enumerate(themes.head(_MOST_NAMED).itertuples())
     ]
@@ -113,20 +113,21 @@ def _methods(model: ThemeModel, is_saved: bool, cite: Citations) -> str:
             f"{consensus.DIMENSIONS} principal components. Spherical k-means was run "
             f"{nesting.ROUNDS * consensus.RUNS_A_ROUND} times, each time from a random start and on about "
             f"{percent(consensus.RESAMPLED)} of the people, and sentences that the runs kept together "
-            f"formed a theme (see {cite('fred2005')}). Their number was the one whose themes, added up, "
-            "recurred best in halves of the people. "
+            f"formed a theme (see {cite('fred2005')}). Their number was the one that gave the largest "
+            "sum, over its themes, of the overlap between halves of the people beyond chance, less "
+            f"{coefficient(nesting.WORTH_A_THEME)} for each theme. "
         )
         text += "Fine themes were grouped into broad ones by how alike their texts were. " * (not is_nested)
     text += "Each sentence was given one theme"
     text += ", in the light of its whole text" * (model.hierarchy.broad is not None)
     text += (
         ", and a text's share of a theme was the share of its words in such sentences. For stability, the "
-        f"people were halved at random {model.halvings} times, and each half was analysed anew with the same "
+        f"people {'of the earlier run had been' if is_saved else 'were'} halved at random {model.halvings} times, and each half was analysed anew with the same "
         "numbers of themes. A theme's stability was the mean Jaccard overlap between its best matches in "
         f"the two halves, or their overlap with it where that was lower (see {cite('hennig2007')})."
     )
     if model.names:
         merges = model.merged.groupby(model.merged, sort=False).groups.values()
         joined = [listed(codes, most=40) for codes in merges if len(codes) > 1]
-        text += " We named themes ourselves" + f", and merged {'; '.join(joined)}" * bool(joined) + "."
+        text += " We gave themes names of our own" + f", and merged {'; '.join(joined)}" * bool(joined) + "."
     return text

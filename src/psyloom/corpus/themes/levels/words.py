@@ -11,13 +11,15 @@ import pandas as pd
 
 from psyloom.corpus.themes.clusters.sample import Sample
 from psyloom.corpus.themes.clusters.topics import telling_words
+from psyloom.corpus.themes.hierarchy import Labels
 from psyloom.corpus.themes.model import Reading, ThemeModel
 from psyloom.corpus.themes.words import Runs, Word
 from psyloom.language.encoders.sentences import Sentences, sentences_of
 
 UNNAMED, TOO_FEW, WHOLE = "no telling word", "too few for a theme", "all posts"
 
-_WORDS_IN_A_NAME, _LETTERS_OF_A_STEM = 4, 5
+_WORDS_IN_A_NAME, _LETTERS_OF_A_STEM = 4, 4
+_RAREST_IN_A_NAME = 0.05  # of the theme's posts. Rarer words would give a subject to a theme that has none.
 _WORD = re.compile(r"\w+")
 
 
@@ -36,7 +38,7 @@ def fine_words(
         themes += parts
         people += [turn if sample.people is None else sample.people[turn]] * len(parts)
     if not passages:
-        return pd.DataFrame(columns=["cluster", "word"])
+        return pd.DataFrame(columns=["cluster", "word", "share"])
     by = None if sample.people is None else people
     return telling_words(passages, themes, people=by, min_posts=min_posts)
 
@@ -68,19 +70,31 @@ def with_words(
     broad = telling_words(list(sample.runs.values()), leading, people=sample.people, min_posts=min_posts)
     k = int(found["parent"].isna().sum())
     numbered = pd.concat([broad, fine.assign(cluster=fine["cluster"] + k + 1)])
-    first = numbered.groupby("cluster")["word"].agg(_name)
+    parents = model.hierarchy.parents
+    first = _names(numbered, parents if model.hierarchy.broad is None else None)
     words = first.reindex(range(1, len(found) + 1)).fillna(UNNAMED)
     words = words.mask(words.index.isin(small), TOO_FEW).mask(np.full(len(words), k == 1), WHOLE)
-    parents, texts = (
-        model.hierarchy.parents,
-        hashlib.sha256("\n".join(sample.texts).encode(errors="replace")).digest(),
-    )
+    texts = hashlib.sha256("\n".join(sample.texts).encode(errors="replace")).digest()
     members = [parents[reading.labels] == at for at in range(k)] + [
         reading.labels == at for at in range(len(found) - k)
     ]
     # A spreadsheet would read a key of digits as a number.
     keys = ["k" + hashlib.sha256(texts + own.tobytes()).hexdigest()[:10] for own in members]
     return replace(model, found=found.assign(words=pd.array(words, dtype="str"), key=keys))
+
+
+def _names(words: pd.DataFrame, parents: Labels | None) -> pd.Series:
+    """By `cluster`, which counts the broad themes from 1 and then the fine ones.
+
+    With `parents`, the broad themes are groups of fine ones, and take their words in turn. The posts that
+    such a group leads may be few, and are mostly about other things.
+    """
+    words = words[words["share"] >= _RAREST_IN_A_NAME]
+    if parents is not None and len(parents) > (k := parents.max() + 1):
+        fine = words[words["cluster"] > k]
+        in_turn = fine.iloc[np.argsort(fine.groupby("cluster").cumcount().to_numpy(), kind="stable")]
+        words = pd.concat([in_turn.assign(cluster=parents[in_turn["cluster"].astype(int) - k - 1] + 1), fine])
+    return words.groupby("cluster")["word"].agg(_name)
 
 
 def _name(words: Iterable[str]) -> str:
