@@ -56,7 +56,9 @@ def ours(sentences: Sentences, people: np.ndarray, rows: np.ndarray, seed: int) 
     model = find_hierarchy(own, people[rows], encoder, "en", p_subjects=0, seed=seed).model
     shares, seconds = model.shares(own), time.process_time() - start
     return {
-        f"psyloom, {level} themes": Fit(pd.Series(shares[list(codes)].to_numpy().argmax(axis=1), rows), seconds)
+        f"psyloom, {level} themes": Fit(
+            pd.Series(shares[list(codes)].to_numpy().argmax(axis=1), rows), seconds
+        )
         for level, codes in model.table.groupby("level")["theme"]
     }
 
@@ -107,7 +109,9 @@ def compare(table: pd.DataFrame) -> pd.DataFrame:
     runs = [(np.arange(len(table)), seed) for seed in range(SEEDS)]
     runs += [(np.random.default_rng(seed).permutation(len(table))[:size], seed) for seed in range(SEEDS)]
     peer = theirs(table["text"], sentences.of_texts(), runs)
-    fits = [ours(sentences, table["person"].to_numpy(), *run) | fit for run, fit in zip(runs, peer, strict=True)]
+    fits = [
+        ours(sentences, table["person"].to_numpy(), *run) | fit for run, fit in zip(runs, peer, strict=True)
+    ]
     rows = pd.DataFrame({name: scores([fit[name] for fit in fits], table["label"]) for name in fits[0]}).T
     return rows.assign(**{"time over psyloom's": rows["CPU seconds"] / rows["CPU seconds"].iloc[0]})
 

@@ -264,7 +264,8 @@ def test_language_is_related_to_a_score_and_its_model_is_applied(page, tmp_path)
     give(page, "model", model)
     page.locator("#box-text").get_by_label("more").check()
     run(page)
-    predicted = pd.read_csv(zipfile.ZipFile(io.BytesIO(download(page))).open("tables/predictions.csv"))
+    with zipfile.ZipFile(io.BytesIO(download(page))) as results:
+        predicted = pd.read_csv(results.open("tables/predictions.csv"))
     assert predicted["predicted"].corr(table["rating"]) > 0.7
 
     begin(page, posts, "Count words by category")

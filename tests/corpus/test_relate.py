@@ -108,6 +108,36 @@ def test_differences_between_people_are_kept_apart_from_change_within_them():
     )
 
 
+def test_what_everyone_shares_at_a_wave_is_not_change_within_people():
+    """All score higher at the second wave, and speak of a lantern then. Nothing else links the two."""
+    rng, wave = np.random.default_rng(0), np.tile([1, 2], 150)
+    text = filler(rng, [2] * 300) + np.where(wave == 2, " I saw a lantern.", " I saw a blanket.")
+    table = pd.DataFrame({"participant": np.repeat(np.arange(150), 2) + 1, "wave": wave, "text": text})
+    table["score"] = 3 * wave + rng.normal(size=300)
+    result = run(table)
+    applied = predict(table, result.model, label="score")
+    for lines in (result.validation.query("method == 'union'"), applied.tables["validation"]):
+        assert lines["r"].item() > 0.75
+        assert abs(lines["r_within"].item()) < 0.25
+    assert "did not clearly improve on the occasion and text length" in " ".join(result.findings)
+    assert "for change within people given the occasion" in " ".join(applied.findings)
+
+
+def test_accuracy_is_given_in_groups_that_are_also_adjusted_for():
+    result = run(answers(0), group="fear", covariates="fear")
+    assert list(result.tables["group_accuracy"]["group"]) == ["no", "yes"]
+
+
+def test_a_test_on_the_training_texts_is_doubted():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"text": filler(rng, [6] * 200), "score": rng.normal(size=200)})
+    table["score"] += table["text"].str.count("garden")
+    model = run(table).model
+    assert "test_scores" in codes(predict(table, model, label="score"))
+    learnt = table.assign(score=model.predict(table["text"])["predicted"] + rng.normal(0, 0.2, 200))
+    assert "test_too_good" in codes(predict(learnt, model, label="score"))
+
+
 def test_a_writers_pet_word_does_not_predict_their_other_rows():
     rng, people = np.random.default_rng(0), np.repeat(np.arange(40), 6)
     pets = [f" I like the {PLACES[one % 10]} by the {PLACES[one // 10]}." for one in people]
@@ -122,6 +152,7 @@ def test_a_saved_model_predicts_new_people_within_its_intervals(result, tmp_path
     line = applied.tables["validation"].iloc[0]
     assert line["r"] > 0.7
     assert line["coverage"] == pytest.approx(0.9, abs=0.05)
+    assert line["rmse_own_mean"] == pytest.approx(new["score"].std(ddof=0))
     assert "the texts of 200 people" in " ".join(applied.document.methods)
     loaded = TextModel.load(tmp_path / "model")
     assert loaded.checksum == result.model.checksum

@@ -5,7 +5,7 @@ import pytest
 from scipy.sparse import random_array
 from sklearn.linear_model import Ridge
 
-from psyloom.learning.text.accuracy import HeldOut, scores_of
+from psyloom.learning.text.accuracy import HeldOut, Rows, scores_of
 from psyloom.learning.text.calibration import Link, Margins
 from psyloom.learning.text.nesting import FOLDS, stratified_folds, tune
 from psyloom.learning.text.ridge import PENALTIES, Design, ridge_paths
@@ -61,8 +61,9 @@ def test_copies_of_a_persons_row_do_not_narrow_the_intervals():
     rng, people = np.random.default_rng(0), np.arange(100)
     y = rng.normal(size=100)
     predicted = y / 2 + rng.normal(size=100)
-    once = scores_of(y, HeldOut(predicted), people, people, False)
-    copied = scores_of(y.repeat(5), HeldOut(predicted.repeat(5)), people.repeat(5), people.repeat(5), False)
+    rows = Rows(people, people, np.empty((100, 0)))
+    once = scores_of(y, HeldOut(predicted), rows, False)
+    copied = scores_of(y.repeat(5), HeldOut(predicted.repeat(5)), rows.only(people.repeat(5)), False)
     assert once["r"] == pytest.approx(np.corrcoef(y, predicted)[0, 1])
     assert once["rmse"] == pytest.approx(np.sqrt(np.mean((y - predicted) ** 2)))
     for key in ("r_low", "r_high", "rmse_low", "rmse_high"):

@@ -68,8 +68,8 @@ def _predict_classes(model: TextClassifier, options: Options) -> Prediction:
     privacy, label = Privacy.of([*model.privacy.keep, *options.keep_words]), options.label
     model = model.with_hidden_classes(privacy).with_encoder(options.encoder_model, options.progress)
     design, usual = Design.of(options), model.about_.get("text", "text")
-    text, *others = options.text or [None]
-    if others:
+    text = next(iter(options.text), None)
+    if len(options.text) > 1:
         raise SettingError(f"A classifier reads one column, and {option('text')} names {len(options.text)}.")
     stream = PostStream(options.data, text, options.sheet, design, privacy, label=label, usual=usual)
     study = stream.study

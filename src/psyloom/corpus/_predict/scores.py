@@ -14,10 +14,11 @@ from psyloom.corpus.posts.writers import compare_texts, has_comparison
 from psyloom.doors import option, renamed
 from psyloom.errors import DataError, SettingError
 from psyloom.language.cleaning import Cleaned
-from psyloom.learning.text.accuracy import FEWEST_FOR_A_SCORE, HeldOut, scores_of
+from psyloom.learning.text.accuracy import FEWEST_FOR_A_SCORE, HeldOut, Rows, scores_of
 from psyloom.learning.text.methods import UNION
 from psyloom.learning.text.model import TextModel
 from psyloom.learning.text.report import two_values
+from psyloom.learning.text.sample import occasion_design
 from psyloom.notes import Note
 from psyloom.parallel.batches import PARSER_BATCH
 from psyloom.parallel.parts import MOST_ROWS_DESCRIBED, ROWS, Tables, discarding_on_refusal
@@ -138,8 +139,10 @@ def _test(
             f"Leave out {option('label')}."
         )
     line: dict[str, object] = {"outcome": name, "method": UNION}
-    line |= scores_of(y.to_numpy(), HeldOut(own[0]), people, people, len(own) == 1, with_bias=True)
-    line["rmse_mean"] = np.sqrt(((y - model.about["outcomes"][name]["mean"]) ** 2).mean())
+    rows = Rows(people, people, occasion_design(study, y.index))
+    line |= scores_of(y.to_numpy(), HeldOut(own[0]), rows, len(own) == 1, with_bias=True)
+    line["rmse_own_mean"] = y.std(ddof=0)
+    line["rmse_training_mean"] = np.sqrt(((y - model.about["outcomes"][name]["mean"]) ** 2).mean())
     line |= {"coverage": y.between(*own[1:]).mean()} if len(own) > 1 else {}
     return line, pd.DataFrame({"outcome": name, "observed": y, "predicted": own[0]})
 

@@ -21,7 +21,7 @@ from psyloom.learning.text.report import (
     two_values,
 )
 from psyloom.notes import Note
-from psyloom.prose import counted, interval, listed, percent, shortened
+from psyloom.prose import coefficient, counted, interval, listed, percent, shortened
 from psyloom.report.columns import decimal
 from psyloom.report.component import Chapter, Tables
 from psyloom.report.document import FigureView, Section, number, view
@@ -82,7 +82,10 @@ def describe(
     first = len(findings) if n_unfamiliar > _MANY * account.n_texts else int(bool(weak))
     results = []
     if tested is not None:
-        results = [_about_test(line, values.get(line["outcome"])) for _, line in tested.iterrows()]
+        has_occasions = "occasion" in account.study.table
+        results = [
+            _about_test(line, trained[line["outcome"]], has_occasions) for _, line in tested.iterrows()
+        ]
         draw = partial(draw_predictions, pairs, tested, values)
         figure = FigureView("predictions", "Predicted against observed", "Each dot is a text.", draw)
         note = "95% confidence intervals are in brackets. Bias is how far the model predicts too high."
@@ -100,12 +103,13 @@ def describe(
     )
 
 
-def _about_test(line: pd.Series, values: tuple[str, str] | None) -> Note:
+def _about_test(line: pd.Series, trained: dict[str, Any], has_occasions: bool) -> Note:
     name, is_clear = shortened(line["outcome"], 40), line["r_low"] > 0
+    rivals = {"the training mean": line["rmse_training_mean"], "these texts' own mean": line["rmse_own_mean"]}
     text = (
         f"In {counted(line['n_texts'], 'text')} with a true {name}, the predictions "
         f"{'followed' if is_clear else 'did not clearly follow'} it, "
-        f"{described(line, values, line['rmse_mean'])}." + by_level(line)
+        f"{described(line, trained['values'], rivals)}." + by_level(line, has_occasions)
     )
     if not line["bias_low"] < 0 < line["bias_high"]:
         least, most = sorted(abs(line[end]) for end in ("bias_low", "bias_high"))
@@ -113,6 +117,12 @@ def _about_test(line: pd.Series, values: tuple[str, str] | None) -> Note:
         text += f" On average they were too {'high' if line['bias'] > 0 else 'low'} by {size}."
     if pd.notna(line.get("coverage")):
         text += f" The {percent(COVERAGE)} intervals held {percent(line['coverage'])} of the true values."
+    if line["r_low"] > trained["r_high"]:
+        doubt = (
+            f"Do not report this accuracy if the model was trained on these people. Its held-out r was only "
+            f"{coefficient(trained['r'])}, and a model does far better on texts that it has learnt."
+        )
+        return Note("test_too_good", f"{doubt} {text}", "warning")
     text += " This is a fair test only if the model was not trained on these people."
     return Note("test_scores", text) if is_clear else Note("not_above_chance", text, "warning")
 

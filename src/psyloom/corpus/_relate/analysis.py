@@ -1,6 +1,7 @@
 """From a file of texts and scores to what goes with the scores, and a model that predicts them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from os import PathLike
 
 from psyloom.corpus._relate.associations import associate
@@ -46,7 +47,7 @@ def relate(options: Options) -> Relation:
     given = load_dictionaries(options.dictionary, "en") if options.dictionary else None
     records = read_records(options.data, texts=options.text or ["text"], sheet=options.sheet)
     places = text_places(records, options.text)
-    study = study_of([records], places, Design.of(options), privacy, None)
+    study = study_of([records], places, replace(Design.of(options), compares_groups=False), privacy, None)
     chosen = records.only(study.chosen)
     sample = read_sample(
         chosen, places, study, study.outcomes, "outcome", privacy, options.language, progress

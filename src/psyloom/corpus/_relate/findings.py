@@ -56,6 +56,8 @@ def about_features(
             text += f" {_side(name, values, is_up, test.level, has_repeats)} {_listed(own)}."
     if named.empty:
         text += " All of those are themes that another sample might draw otherwise."
+    elif not leading(effects, _NAMED, spares_words=False).index.isin(named.index).all():
+        text += " Themes that another sample might draw otherwise are passed over here."
     return Note(f"associations{suffix}", text if where else f"In all, {text}")
 
 

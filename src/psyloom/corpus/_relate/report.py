@@ -72,7 +72,8 @@ def _figures(
     test: Any, effects: pd.DataFrame, values: tuple[str, str] | None, has_repeats: bool, place: int
 ) -> list[FigureView]:
     name = shortened(test.outcome, 24) + (f" = {shortened(values[1], 16)}" if values else "")
-    where, axis = f", {test.level} people" * has_repeats, f"Partial r with {name}"
+    where = f", {test.level} people" * has_repeats
+    axis = f"Partial r with {name}{where}"
     suffix = f"_{place + 1}" * bool(place) + "_within" * (test.level != BETWEEN)
     caption = (
         "The strongest significant features of each kind, with 95% confidence intervals. A phrase that only "

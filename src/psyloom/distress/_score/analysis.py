@@ -103,7 +103,7 @@ def score(options: Options) -> DistressScores:
     measures = [*names, *(DIMENSIONS if norms else ())]
     scored = scores_of_people(parts, study, [*measures, *uses], len(sample), options.seed)
     means = scored[measures].groupby(study.table["person"]).mean().reset_index(drop=True)
-    compared, about_tests = _compare(scored[names], study)
+    compared, about_tests = _compare(scored[names], study, is_trained=model is not None)
 
     notes += [*(norms.notes if norms else ()), *about_tests, *_about_rows(parts, len(sample), study, scorer)]
     return DistressScores(
@@ -149,11 +149,13 @@ def _score_batch(scorer: Scorer, norms: Norms | None, batch: _Batch) -> dict[str
     return {ROWS: table.round(6), _UNSAVED: words}  # further digits differ between processors
 
 
-def _compare(scores: pd.DataFrame, study: Study) -> tuple[Compared | None, list[Note]]:
+def _compare(scores: pd.DataFrame, study: Study, *, is_trained: bool) -> tuple[Compared | None, list[Note]]:
     if scores.empty or not {"group", "occasion"} & set(study.table):
         return None, unused_covariates(study, "scores to compare by group or occasion")
     comparison = compare_measures(scores, study.table.loc[scores.index], study.covariates.loc[scores.index])
-    compared = Compared(comparison, {name: name for name in scores}, study.columns)
+    # A trained model's scores have the names of measures that the file may hold too.
+    labels = {name: f"{'predicted ' * is_trained}{name}" for name in scores}
+    compared = Compared(comparison, labels, study.columns)
     return compared, compared.notes
 
 

@@ -136,8 +136,10 @@ def _levels(result: DistressScores) -> Iterator[Note]:
         )
         yield Note("mean_score", f"{subject.capitalize()}, {'; '.join(both)}. {grounds} {_alike()}")
     for name, text in means.items():
-        yield Note(
-            "mean_stress" if result.is_built_in else "mean_score", f"{name[0].upper()}{name[1:]}, {text}."
+        yield (
+            Note("mean_stress", f"{name.capitalize()}, {text}.")
+            if result.is_built_in
+            else Note("mean_score", f"Predicted {name}, {text}.")
         )
     has_points = not all(scale.is_standard or scale.is_probability for scale in scales.values())
     subjects = {"use": _AS_ONE if result.is_built_in else "every score", "stress_use": "stress"}
@@ -168,7 +170,8 @@ def _alike() -> str:
 
 
 def _mean(scale: Scale, line: Any, result: DistressScores) -> str:
-    text = f"{'as the' if scale.is_probability else 'in'} {scale.unit}"
+    unit = scale.unit if result.is_built_in else "its own units"
+    text = f"{'as the' if scale.is_probability else 'in'} {unit}"
     if RANKING_ONLY in result.uses[scale.use]:
         text += f", in the {counted(result.uses[scale.use][ON_SCALE], result.study.unit)} on the scale"
     text += f": mean {scale.written(line.mean)}"

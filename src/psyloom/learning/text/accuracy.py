@@ -22,6 +22,17 @@ class HeldOut(NamedTuple):
     noise: float = 0.0
 
 
+class Rows(NamedTuple):
+    """Whose each text is, and when it was written."""
+
+    units: Integers
+    people: Integers
+    occasions: Vectors  # texts by the columns of a design
+
+    def only(self, chosen: Any) -> "Rows":
+        return Rows(*(own[chosen] for own in self))
+
+
 class _Jackknife(NamedTuple):
     value: float
     se: float
@@ -33,11 +44,11 @@ class _Jackknife(NamedTuple):
 
 
 def accuracy_table(
-    y: Vectors, held_out: Mapping[str, HeldOut], units: Integers, people: Integers, is_logistic: bool
+    y: Vectors, held_out: Mapping[str, HeldOut], rows: Rows, is_logistic: bool
 ) -> pd.DataFrame:
     lines, unexplained = [], ((y - held_out[MEAN].predicted) ** 2).mean()
     for method, own in held_out.items():
-        scores = scores_of(y, own, units, people, is_logistic, has_r=method != MEAN)
+        scores = scores_of(y, own, rows, is_logistic, has_r=method != MEAN)
         lines.append({"method": method} | scores | {"r_squared": 1 - scores["rmse"] ** 2 / unexplained})
     return pd.DataFrame(lines, columns=list(lines[-1]))
 
@@ -45,14 +56,13 @@ def accuracy_table(
 def scores_of(
     y: Vectors,
     held_out: HeldOut,
-    units: Integers,
-    people: Integers,
+    rows: Rows,
     is_logistic: bool,
     *,
     has_r: bool = True,
     with_bias: bool = False,
 ) -> dict[str, Any]:
-    predicted, inflation = held_out.predicted, np.sqrt(1 + held_out.noise)
+    (units, people, occasions), predicted, inflation = rows, held_out.predicted, np.sqrt(1 + held_out.noise)
     line: dict[str, Any] = {"n_texts": len(y), "n_people": len(np.unique(people))}
     line |= _named("r", _correlation(y, predicted, units, inflation) if has_r else np.full(3, np.nan))
     error = _jackknife(lambda mean: np.log(mean[0] + 1e-300) / 2, [(y - predicted) ** 2], units)
@@ -62,12 +72,16 @@ def scores_of(
     if is_logistic and has_r and np.ptp(y):
         line |= _named("auc", np.array(area_under_curve(y, predicted, units)))
     if line["n_people"] < len(y) and has_r:
-        both = pd.DataFrame({"y": y, "predicted": predicted})
-        means = both.groupby(people).mean()
-        changes = (both - means.loc[people].to_numpy()).round(10)
-        for name, table, whose in (("r_between", means, means.index), ("r_within", changes, people)):
-            truth, guess = table.to_numpy().T
-            line |= _named(name, _correlation(truth, guess, np.asarray(whose), inflation))
+        every = pd.DataFrame(np.column_stack([y, predicted, occasions]))
+        means = every.groupby(people).mean()
+        changes, when = np.hsplit((every - means.loc[people].to_numpy()).to_numpy(), [2])
+        # Where everyone is worse at one wave, and writes so, that alone would pass for tracking change.
+        changes = (changes - when @ np.linalg.lstsq(when, changes)[0]).round(10)
+        for name, table, whose in (
+            ("r_between", means.to_numpy(), means.index),
+            ("r_within", changes, people),
+        ):
+            line |= _named(name, _correlation(table[:, 0], table[:, 1], np.asarray(whose), inflation))
     return line
 
 
@@ -82,16 +96,14 @@ def gain_of(y: Vectors, mean: Vectors, baseline: Vectors, full: Vectors, units: 
     return line | {"t": t, "df": added.df, "p": 2 * stats.t.sf(abs(t), added.df)}
 
 
-def accuracy_by_group(rows: pd.DataFrame, noise: float, units: Integers, people: Integers) -> pd.DataFrame:
+def accuracy_by_group(table: pd.DataFrame, noise: float, rows: Rows) -> pd.DataFrame:
     """Of the one model, which learnt from all groups. `bias` is how far it predicts too high."""
     lines = []
-    for group, places in rows.groupby("group").indices.items() if "group" in rows else ():
-        y, predicted = rows[["observed", "predicted"]].to_numpy()[places].T
-        line = {"group": group, "n_texts": len(places), "n_people": len(np.unique(people[places]))}
-        if len(np.unique(units[places])) >= FEWEST_FOR_A_SCORE:
-            line |= scores_of(
-                y, HeldOut(predicted, noise), units[places], people[places], False, with_bias=True
-            )
+    for group, places in table.groupby("group").indices.items() if "group" in table else ():
+        (y, predicted), own = table[["observed", "predicted"]].to_numpy()[places].T, rows.only(places)
+        line = {"group": group, "n_texts": len(places), "n_people": len(np.unique(own.people))}
+        if len(np.unique(own.units)) >= FEWEST_FOR_A_SCORE:
+            line |= scores_of(y, HeldOut(predicted, noise), own, False, with_bias=True)
         lines.append(line)
     return pd.DataFrame(lines)
 

@@ -1,7 +1,7 @@
 """What a report says of how well the language predicts."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -56,7 +56,10 @@ def _describe(model: TextModel, adjusted_for: str, tables: Tables, cite: Citatio
     lines, findings = validation.set_index(["outcome", "method"]), []
     for rank, (_, gain) in enumerate(gains.iterrows()):
         own = lines.loc[gain["outcome"]]
-        findings.append(_finding(gain, own, values.get(gain["outcome"]), adjusted_for, len(gains) > 1))
+        levels = by_level(own.loc[UNION], "occasion" in tables["predictions"])
+        findings.append(
+            _finding(gain, own, values.get(gain["outcome"]), adjusted_for, levels, len(gains) > 1)
+        )
         yield Chapter(findings[-1:], rank=rank, results=())
     text = [
         "Every prediction here was made by a model that had seen no text of that person. An r near or "
@@ -87,21 +90,28 @@ def _describe(model: TextModel, adjusted_for: str, tables: Tables, cite: Citatio
 
 
 def _finding(
-    gain: pd.Series, lines: pd.DataFrame, values: tuple[str, str] | None, adjusted_for: str, is_adjusted: bool
+    gain: pd.Series,
+    lines: pd.DataFrame,
+    values: tuple[str, str] | None,
+    adjusted_for: str,
+    levels: str,
+    is_adjusted: bool,
 ) -> Note:
     name, scores = shortened(gain["outcome"], 40), lines.loc[UNION]
     test = f"{'adjusted ' * is_adjusted}{p_statement(gain['p_adjusted'])}"
-    size = f"{interval(gain['added'], gain['low'], gain['high'], named=True)}, {test}"
+    is_flat = coefficient(gain["low"]) == coefficient(gain["high"])  # a model that learnt nothing
+    added = coefficient(gain["added"]) if is_flat else interval(*gain[["added", "low", "high"]], named=True)
+    size = f"{added}, {test}"
     change = f"from {coefficient(gain['r_squared_baseline'])} to {coefficient(gain['r_squared'])}"
     has_baseline = gain["baseline"] != MEAN
     if gain["is_clear"]:
-        code, accuracy = "language_predicts", described(scores, values, lines.at[MEAN, "rmse"])
+        code, accuracy = "language_predicts", described(scores, values, {"the mean": lines.at[MEAN, "rmse"]})
         text = f"The language predicted {name} in people whom the model had not seen, {accuracy}. " + (
             f"Added to {adjusted_for}, it raised the held-out R² {change}, ΔR² = {size}."
             if has_baseline
             else f"With {adjusted_for}, which alone did no better than the mean, the held-out R² was {size}."
         )
-        text += by_level(scores)
+        text += levels
     else:
         code = "language_adds_nothing_clear"
         text = (
@@ -121,25 +131,26 @@ def _finding(
     return Note(code, text, "info" if gain["is_clear"] else "warning")
 
 
-def described(scores: pd.Series, values: tuple[str, str] | None, rmse_of_mean: float) -> str:
-    """A line of `validation`, to stand in a sentence."""
+def described(scores: pd.Series, values: tuple[str, str] | None, rivals: Mapping[str, float]) -> str:
+    """A line of `validation`, to stand in a sentence. `rivals` has the errors of other predictions."""
     if values:
         sides = " from ".join(shortened(value, 30) for value in values[::-1])
         return f"{estimate(scores, 'r', 'r')}, and told {sides} with {estimate(scores, 'auc', 'AUC')}"
-    written = in_units(rmse_of_mean)
+    written = in_units(min(rivals.values()))
     return (
         f"{estimate(scores, 'r', 'r')}, with a root mean square error of {written(scores['rmse'])}, against "
-        f"{written(rmse_of_mean)} for the mean"
+        + listed(f"{written(error)} for {rival}" for rival, error in rivals.items())
     )
 
 
-def by_level(scores: pd.Series) -> str:
+def by_level(scores: pd.Series, has_occasions: bool) -> str:
     """A sentence, after a space, where people wrote several times."""
     if pd.isna(scores.get("r_between")):
         return ""
     text = f" For people's means, {estimate(scores, 'r_between', 'r')}"
     if pd.notna(scores.get("r_within")):
-        text += f", and for change within people, {estimate(scores, 'r_within', 'r')}"
+        given = " given the occasion" * has_occasions
+        text += f", and for change within people{given}, {estimate(scores, 'r_within', 'r')}"
     return text + "."
 
 
@@ -191,7 +202,8 @@ def _views(tables: Tables, adjusted_for: str) -> list[TableView]:
     validation, gains = tables["validation"], tables["gains"]
     note = "95% confidence intervals are in brackets. RMSE is the root mean square error."
     if "r_between" in validation:
-        note += " r between is that of people's means, and r within that of their distances from those."
+        note += " r between is that of people's means, and r within that of their distances from those"
+        note += ", given the occasion." if "occasion" in tables["predictions"] else "."
     leading = [OUTCOME, Column("method", "Predicted from", TITLES.__getitem__)]
     views = [
         scores_view("Held-out accuracy", "validation", validation, leading, note=note, for_manuscript=True)

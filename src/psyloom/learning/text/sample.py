@@ -71,7 +71,10 @@ class Sample:
     @property
     def adjusted_for(self) -> str:
         """As it stands in a sentence."""
-        return listed([*(shortened(str(name), 30) for name in self.covariates), "text length"], most=5)
+        names = [shortened(str(name), 30) for name in self.study.covariates]
+        # Not by its column, since each person's dates count as their first, second and so on.
+        names += ["the occasion"] * (len(names) < self.covariates.shape[1])
+        return listed([*names, "text length"], most=5)
 
 
 def read_sample(
@@ -103,7 +106,10 @@ def read_sample(
     texts = pd.DataFrame([[one.text for one in row] for row in rows], dtype=object)
     texts = texts.set_axis([str(records.names[place]) for place in places], axis=1)
 
-    statuses, covariates = pd.Series(map(status_of, rows), dtype="str"), _with_occasions(study)
+    statuses, covariates = (
+        pd.Series(map(status_of, rows), dtype="str"),
+        study.covariates.join(_occasions(study)),
+    )
     _check_texts(texts, statuses, own)
     notes = _about_gaps(texts[statuses == USED])
     for status, is_lacking, what in (
@@ -142,13 +148,23 @@ def status_of(row: Sequence[Cleaned]) -> str:
     return USED if USED in statuses else next((one for one in statuses if one != "empty"), statuses[0])
 
 
-def _with_occasions(study: Study) -> pd.DataFrame:
-    """Language and outcome may both drift with time."""
+def occasion_design(study: Study, used: pd.Index) -> Vectors:
+    """For these rows of the study's table. A row without an occasion has zeros."""
+    known = _occasions(study).loc[used].dropna()
+    return (
+        pd.DataFrame(curved_design(known, study.n_people), known.index)
+        .reindex(used, fill_value=0)
+        .to_numpy(float)
+    )
+
+
+def _occasions(study: Study) -> pd.DataFrame:
+    """One column, or none. Language and outcome may both drift with time."""
     if "occasion" not in study.table or (occasions := study.table["occasion"]).nunique() < 2:
-        return study.covariates
+        return study.table[[]]
     if occasions.nunique() > min(_MOST_OCCASIONS, study.n_people // _PEOPLE_AN_OCCASION):
         occasions = occasions.cat.codes.where(occasions.notna())
-    return pd.concat([study.covariates, occasions.rename(study.columns["occasion"])], axis=1)
+    return occasions.to_frame(study.columns["occasion"])
 
 
 def _check_texts(texts: pd.DataFrame, statuses: pd.Series, language: Language) -> None:

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from psyloom.arrays import Vectors
 from psyloom.language.dictionaries import Dictionary
 from psyloom.language.encoders import Encoder
-from psyloom.learning.text.accuracy import HeldOut, accuracy_by_group, accuracy_table, gain_of
+from psyloom.learning.text.accuracy import HeldOut, Rows, accuracy_by_group, accuracy_table, gain_of
 from psyloom.learning.text.calibration import Link, Margins
 from psyloom.learning.text.features import FAMILIES, FeatureMap, Reading
 from psyloom.learning.text.methods import BOTH, COVARIATES, FULL, LENGTH, MEAN, UNION
@@ -24,7 +24,7 @@ from psyloom.learning.text.nesting import (
     tune,
 )
 from psyloom.learning.text.ridge import Design
-from psyloom.learning.text.sample import Sample
+from psyloom.learning.text.sample import Sample, occasion_design
 from psyloom.options import BaseOptions
 from psyloom.parallel import ordered_map
 from psyloom.readers.study.study import leading_columns
@@ -190,8 +190,9 @@ def _tables(
     rows = leading_columns(sample.who).assign(fold=folds + 1, observed=y, predicted=predicted)
     rows = rows.assign(low=ends[0], high=ends[1])[known]
     own = {method: one._replace(predicted=one.predicted[known]) for method, one in held_out.items()}
-    units, people, is_logistic = sample.units[known], sample.people[known], predictor.margins is None
-    validation = accuracy_table(y[known], own, units, people, is_logistic)
+    whose = Rows(sample.units, sample.people, occasion_design(sample.study, sample.texts.index)).only(known)
+    is_logistic = predictor.margins is None
+    validation = accuracy_table(y[known], own, whose, is_logistic)
     if not is_logistic:
         coverage = rows["observed"].between(rows["low"], rows["high"]).mean()
         validation["coverage"] = np.where(validation["method"] == UNION, coverage, np.nan)
@@ -199,8 +200,8 @@ def _tables(
     errors = validation.set_index("method")["rmse"]
     if errors[baseline] >= errors[MEAN]:  # the language gets no credit for mending an overfitted baseline
         baseline = MEAN
-    gain = gain_of(y[known], own[MEAN].predicted, own[baseline].predicted, own[full].predicted, units)
-    groups = accuracy_by_group(rows, own[UNION].noise, units, people)
+    gain = gain_of(y[known], own[MEAN].predicted, own[baseline].predicted, own[full].predicted, whose.units)
+    groups = accuracy_by_group(rows, own[UNION].noise, whose)
     return validation, pd.DataFrame([{"baseline": baseline} | gain]), rows, groups
 
 

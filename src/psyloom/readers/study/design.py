@@ -26,6 +26,7 @@ class Design:
     people: FilePath | pd.DataFrame | None = field(default=None, repr=False)
     missing: Sequence[str | float] = ()
     outcome: Sequence[str] = ()
+    compares_groups: bool = True  # otherwise the group may be a covariate too
 
     def __post_init__(self) -> None:
         for name in ("covariates", "outcome", "where", "missing"):

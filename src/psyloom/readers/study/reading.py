@@ -165,8 +165,8 @@ def _named_places(
     for keyword, wanted in {"covariates": design.covariates, "outcome": design.outcome, **further}.items():
         places = (place for one in wanted for place in select_columns(one, names, keyword).places)
         named[keyword] = list(dict.fromkeys(places))
-    apart = [*combinations(("group", "occasion", "covariates"), 2)]
-    for first, second in (*apart, ("occasion", "outcome"), ("covariates", "outcome")):
+    apart = [("group", "occasion"), *[("group", "covariates")] * design.compares_groups]
+    for first, second in (*apart, *combinations(("occasion", "covariates", "outcome"), 2)):
         if both := set(named[first]) & set(named[second]):
             raise SettingError(
                 f"{option(first)} and {option(second)} both name {names[min(both)]}. Leave it out of one."

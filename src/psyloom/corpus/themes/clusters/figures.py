@@ -60,14 +60,18 @@ def draw_map(dots: pd.DataFrame, names: Mapping[int, str], ax: Axes | None = Non
 
 
 @print_style()
-def draw_indices(indices: pd.DataFrame, votes: Mapping[str, int], k: int | None, ax: Axes | None = None) -> Figure:
+def draw_indices(
+    indices: pd.DataFrame, votes: Mapping[str, int], k: int | None, ax: Axes | None = None
+) -> Figure:
     canvas, grid = panels(len(INDICES), ax, height=112)
     for axes, (name, title) in zip(grid, INDICES.items(), strict=True):
         if k is not None:
             axes.axvline(k, color=MUTED, lw=0.7, ls="--")
         axes.plot(indices[name], "o-", color=POSITIVE, lw=0.9, markersize=3, markerfacecolor="white")
         if name in votes:
-            axes.plot(votes[name], indices.at[votes[name], name], "o", color=POSITIVE, markersize=6.5, clip_on=False)
+            axes.plot(
+                votes[name], indices.at[votes[name], name], "o", color=POSITIVE, markersize=6.5, clip_on=False
+            )
         axes.set_title(title, **_TITLE)
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
         axes.yaxis.set_major_locator(MaxNLocator(4))

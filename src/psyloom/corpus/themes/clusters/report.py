@@ -53,7 +53,9 @@ def describe(
         yield Chapter(sections=[rows_section(tables["rows"])], place=1)
         return
     # The indices are those of k-means, and say nothing of groups of fine themes.
-    used = clusters.k if clusters.centroids.hierarchy is None and clusters.k in clusters.indices.index else None
+    used = (
+        clusters.k if clusters.centroids.hierarchy is None and clusters.k in clusters.indices.index else None
+    )
     line = ", and the dashed line is the number used" * (used is not None)
     caption = (
         f"A filled dot is an index's vote{line}. Lower is better for "

@@ -122,7 +122,8 @@ def _methods(model: ThemeModel, is_saved: bool, cite: Citations) -> str:
     text += ", in the light of its whole text" * (model.hierarchy.broad is not None)
     text += (
         ", and a text's share of a theme was the share of its words in such sentences. For stability, the "
-        f"people {'of the earlier run had been' if is_saved else 'were'} halved at random {model.halvings} times, and each half was analysed anew with the same "
+        f"people {'of the earlier run had been' if is_saved else 'were'} halved at random "
+        f"{model.halvings} times, and each half was analysed anew with the same "
         "numbers of themes. A theme's stability was the mean Jaccard overlap between its best matches in "
         f"the two halves, or their overlap with it where that was lower (see {cite('hennig2007')})."
     )
