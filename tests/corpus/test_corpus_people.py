@@ -254,7 +254,9 @@ def test_support_in_themes_counts_people():
     assert "debt" in shown
     assert "noise" not in shown
     assert described.bigrams.set_index("phrase").loc["huge debt", ["posts", "people"]].tolist() == [3, 2]
-    assert edges[["label", "posts", "people"]].to_numpy().tolist() == [["constant", 3, 2]]
+    links = edges.set_index("source")[["posts", "people"]].T.to_dict("list")
+    assert links == {"cause": [6, 3], "constant": [3, 2], "debt": [3, 2], "huge": [3, 2]}
+    assert edges.query("label != ''")[["label", "label_people"]].to_numpy().tolist() == [["constant", 2]]
 
 
 def test_the_intervals_of_stressors_allow_for_people():
@@ -278,7 +280,7 @@ def test_groups_are_compared_on_their_shares_of_the_themes():
     )
     by_theme = result.posts.groupby("cluster")["id"].nunique()
     assert result.themes["people"].tolist() == by_theme.tolist()
-    (test,) = result.tables["comparisons"].itertuples()
-    shares = 100 * (result.posts["cluster"] == 1).groupby(result.posts["group"]).mean()
+    (test,) = result.tables["comparisons"].query("measure == 'theme_1'").itertuples()
+    shares = 100 * result.tables["theme_shares"].query("theme == 'T1'").groupby("group")["share"].mean()
     assert (test.n_a, test.n_b, test.mean_b) == (10, 14, pytest.approx(shares["b"]))
     assert "groups_differ" in codes(result.findings)
