@@ -75,6 +75,13 @@ def test_properly_quoted_texts_stay_whole(tmp_path_factory, texts, columns, quot
     assert read_records(path, texts=["text"]).texts("text") == texts
 
 
+@pytest.mark.parametrize("blanks", [1, 30, 500])
+def test_a_text_may_have_any_number_of_blank_lines(tmp_path, blanks):
+    texts = ["First" + "\n" * blanks + "last", "Fine"]
+    pd.DataFrame({"id": [1, 2], "text": texts}).to_csv(tmp_path / "a.csv", index=False)
+    assert read_records(tmp_path / "a.csv", texts=["text"]).texts("text") == texts
+
+
 def test_marks_after_a_backslash_as_r_writes_them(tmp_path):
     (tmp_path / "a.csv").write_text('"id","text"\n1,"she said \\"no\\", twice"\n2,"a 5\\" screen"\n')
     assert list(read_table(tmp_path / "a.csv").frame["text"]) == ['she said "no", twice', 'a 5" screen']

@@ -57,7 +57,5 @@ def _distinct(tree: pd.DataFrame) -> pd.DataFrame:
 
 def _label(theme: Any) -> str:
     name = shortened(", ".join(theme.name.split(", ")[:2]), 60)
-    doubt = {"unstable": "the unstable theme ", "borderline": "the possibly unstable theme "}.get(
-        theme.verdict, ""
-    )
-    return f"the percentage of words on {doubt}{theme.theme} ({name})"
+    doubt = {"unstable": "; unstable", "borderline": "; possibly unstable"}.get(theme.verdict, "")
+    return f"the percentage of words on {theme.theme} ({name}{doubt})"

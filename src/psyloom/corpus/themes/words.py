@@ -95,8 +95,8 @@ def runs_of(tokens: pd.DataFrame, count: int, language: str = "en") -> list[Runs
     form, lemma, tag = (tokens[name].astype("str") for name in ("form", "lemma", "tag"))
     if not is_english:  # German's pipeline calls the adjective of "ich bin müde" an adverb
         tag = tokens["word_class"].astype("str").map(_TAGS).fillna("RB").mask(tag == "ADJD", "JJ")
-        typed_noun = form.str.capitalize() if own.capitalises_nouns else form
-        lemma = lemma.mask(form.isin(plain.plurals) & (tag == "NN"), typed_noun)
+    typed_noun = form.str.capitalize() if own.capitalises_nouns else form
+    lemma = lemma.mask(form.isin(plain.plurals) & tag.str.startswith("NN"), typed_noun)
     # "can't sleep" is a fact, and "might sleep" is not.
     is_modal = (tag == "MD") & ~form.shift(-1).isin(own.negators)
     ends_clause = (

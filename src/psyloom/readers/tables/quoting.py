@@ -4,6 +4,7 @@ import importlib.util
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from statistics import multimode
 from typing import Any, NamedTuple
 
@@ -64,6 +65,10 @@ class RowShape(NamedTuple):
 
 def _form(cell: str) -> str:
     return "" if is_blank(cell) else _DIGITS.sub("9", cell[: 2 * _SHORT])
+
+
+def _to_judge(lines: list[str]) -> list[str]:
+    return list(islice(filter(str.strip, lines), _LINES_TO_JUDGE))
 
 
 class _Patterns(NamedTuple):
@@ -128,7 +133,7 @@ class Rows:
             more, end = self._up_to_closing(len(row) - at)
             is_proper = end is not None and bool(self._cell_end.match(more[-1], end))
             if not is_proper or self._holds_rows(row, at, more, end):
-                lines = [line for line in more[:_LINES_TO_JUDGE] if line.strip()]
+                lines = _to_judge(more)
                 fitting = sum(self._shape.fits(self._cells(line)) for line in lines)
                 literal = self._taken_literally(row, at)
                 if lines and fitting >= 0.8 * len(lines) and self._is_row(literal):
@@ -168,7 +173,7 @@ class Rows:
 
         A text may well have the right number of commas on a line, but hardly the table's cells between them.
         """
-        shape, lines = self._shape, [line for line in more[:_LINES_TO_JUDGE] if line.strip()]
+        shape, lines = self._shape, _to_judge(more)
         if shape.width == 1 or lines[0].count(self._separator) < shape.width - 1:
             return False
         fitting = [line for line in lines if shape.fits(self._cells(line))]

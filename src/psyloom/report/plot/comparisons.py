@@ -25,7 +25,7 @@ _MARKERS = "osD^v"
 
 
 def _titled(axes: Axes, label: str) -> None:
-    axes.set_title(textwrap.fill(shortened(label, 56), 30), size=7.5, loc="left")
+    axes.set_title(textwrap.fill(shortened(label, 80), 30), size=7.5, loc="left")
     axes.tick_params(axis="y", labelsize=7)
 
 
