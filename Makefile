@@ -34,6 +34,7 @@ bench: $(READY)  ## Needs the real data. For the peers, see docs/benchmarks.md
 	$(BIN)/python benchmarks/distress.py
 	$(BIN)/python benchmarks/corpus_predict.py
 	$(BIN)/python benchmarks/counts.py
+	$(BIN)/python benchmarks/relate.py time
 	$(BIN)/python benchmarks/themes_against_bertopic.py
 	$(BIN)/python benchmarks/growth.py
 	$(BIN)/python benchmarks/privacy.py

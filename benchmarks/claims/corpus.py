@@ -94,17 +94,25 @@ def topics(rng: np.random.Generator, *, count: int, has_groups: bool = False) ->
     table = posts.on_topics(rng, list(rng.integers(12, 60, count)), int(rng.integers(2, 5)))[["text"]]
     table = posts.with_non_answers(rng, table, 0.3)
     if has_groups:
-        return {"data": table.assign(arm=rng.choice(["a", "b"], len(table), p=[0.7, 0.3])), "group": "arm"}
+        table["arm"] = rng.choice(["a", "b"], len(table), p=[0.7, 0.3])
+        return {
+            "data": table.assign(score=rng.lognormal(size=len(table))),
+            "group": "arm",
+            "outcome": "score",
+        }
     return {"data": table}
 
 
 def planted_themes(count: int, *, has_groups: bool) -> Trial:
     false = {"another number of themes": lambda result: THEMES(result) and result.clusters.k != count}
+    if has_groups:
+        false |= {"groups differ": GROUPS_DIFFER, "a share goes with the outcome": says("outcomes_related")}
     return Trial(
-        f"Themes: {count} topics of 12 to 59 posts, with non-answers" + " and random groups" * has_groups,
+        f"Themes: {count} topics of 12 to 59 posts, with non-answers"
+        + ", random groups and a random outcome" * has_groups,
         find_themes,
         lambda rng: topics(rng, count=count, has_groups=has_groups),
-        false=false | ({"groups differ": GROUPS_DIFFER} if has_groups else {}),
+        false=false,
         true={f"{count} themes": lambda result: THEMES(result) and result.clusters.k == count},
         samples=20,
     )
@@ -161,7 +169,7 @@ TRIALS = [
         "Themes: texts without themes, with non-answers",
         find_themes,
         themeless,
-        false={"themes": THEMES},
+        false={"themes": THEMES, "stable fine themes": says("fine_themes")},
         samples=50,
     ),
     planted_themes(3, has_groups=True),
