@@ -65,9 +65,9 @@ def describe(
     )
     if n_unfamiliar:
         text = (
-            f"{n_unfamiliar:,} of {counted(account.n_texts, 'text')} were unlike the training texts in "
-            "their length or their words. Trust neither their scores nor their intervals. The column "
-            "familiar marks them."
+            f"In {n_unfamiliar:,} of {counted(account.n_texts, 'text')}, the length or the words were unlike "
+            "those of the training texts. Trust neither the score nor the interval of such a text. The "
+            "column familiar marks it."
         )
         findings.append(Note("unfamiliar_texts", text, "warning"))
     known = set() if tested is None else set(tested["outcome"])

@@ -26,7 +26,7 @@ _DRAWN = {WORD: 7, PHRASE: 4, THEME: 3, CATEGORY: 4}  # in each direction
 _DRAWN_FOR_WANT = 4  # of each kind, where none is significant
 _HEADINGS = {WORD: "Words", PHRASE: "Phrases", THEME: "Themes", CATEGORY: "Categories"}
 _LINE, _SIZE = 10.5, 7.5
-_MOST_LABELS, _MAP_HEIGHT = 70, 330
+_FEWEST_LABELS, _MOST_LABELS, _MAP_HEIGHT = 16, 70, 330
 
 
 @print_style()
@@ -64,7 +64,7 @@ def draw_features(effects: pd.DataFrame, axis: str, ax: Axes | None = None) -> F
 
 @print_style()
 def draw_word_map(words: pd.DataFrame, axis: str, ax: Axes | None = None) -> Figure:
-    """A significant word is named if there is room beside its dot, the strongest first."""
+    """Significant words, and at least the strongest few, are named if there is room beside their dots."""
     canvas, size = Canvas(PAGE_WIDTH, _MAP_HEIGHT + 54, ax), np.array([PAGE_WIDTH - 56, _MAP_HEIGHT])
     axes, found = canvas.main_axes_at(48, 34, *size), significant(words)
     reach = 1.3 * max(words["effect"].abs().max(), 0.01)
@@ -80,10 +80,11 @@ def draw_word_map(words: pd.DataFrame, axis: str, ax: Axes | None = None) -> Fig
     axes.scatter(others["effect"], others["n_users"], 5, FAINT, lw=0, rasterized=len(others) > 1_500)
     colours = np.where(found["effect"] > 0, POSITIVE, NEGATIVE)
     axes.scatter(found["effect"], found["n_users"], 9, list(colours), lw=0)
-    shares = [(found["effect"] / reach + 1) / 2, np.log(found["n_users"] / low) / np.log(high / low)]
+    named = pd.concat([found, others.head(max(_FEWEST_LABELS - len(found), 0))])
+    shares = [(named["effect"] / reach + 1) / 2, np.log(named["n_users"] / low) / np.log(high / low)]
     dots = np.column_stack(shares) * size
     taken = np.hstack([dots - 1.5, dots + 1.5])  # boxes, as left, bottom, right and top
-    for dot, line in zip(dots[: 3 * _MOST_LABELS], found.itertuples(), strict=False):
+    for dot, line in zip(dots[: 3 * _MOST_LABELS], named.itertuples(), strict=False):
         label = shortened(line.feature, 22)
         half, outward = np.array([text_width(label, _SIZE) / 2 + 1, 4.2]), np.sign(line.effect)
         for step in ((outward, 0), (0, 1), (0, -1), (-outward, 0)):
@@ -100,7 +101,8 @@ def draw_word_map(words: pd.DataFrame, axis: str, ax: Axes | None = None) -> Fig
                     ha="center",
                     va="center",
                     size=_SIZE,
-                    color=INK,
+                    color=INK if line.Index in found.index else MUTED,
+                    style="normal" if line.Index in found.index else "italic",
                 )
                 taken = np.vstack([taken, box])
                 break

@@ -87,7 +87,10 @@ def _figures(
         )
     ]
     if len(words := effects[effects["kind"] == WORD]):
-        caption = "Each dot is a word. Significant words are named where there is room, the strongest first."
+        caption = (
+            "Each dot is a word. Significant words are named where there is room, the strongest first. Any "
+            "in grey italics are not significant, and may be chance."
+        )
         title = f"A map of the words along {name}{where}"
         figures.append(FigureView(f"word_map{suffix}", title, caption, partial(draw_word_map, words, axis)))
     return figures

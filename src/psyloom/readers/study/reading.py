@@ -124,7 +124,7 @@ def read_study(
         set_aside=dict(+set_aside),
         columns=shown if who["row"].is_unique else {"person": "row"} | shown,
         reserved={place: part for place, part in parts.items() if place < len(first.names)},
-        notes=tuple(notes),
+        notes=tuple(dict.fromkeys(notes)),  # a column may have two parts
         masked={
             "where": shown_conditions(design.where, privacy),
             "missing": tuple(
