@@ -39,7 +39,24 @@ def test_the_tests_are_welchs_and_the_paired_one():
     ]
     assert found.changes["t"].tolist() == pytest.approx([test.statistic for test in expected])
     assert found.changes["p"].tolist() == pytest.approx([test.pvalue for test in expected])
-    assert found.changes.at[0, "effect"] == pytest.approx(changes.mean() / wide[:, 0].std(ddof=1))
+    assert found.changes.at[0, "effect"] == pytest.approx(
+        changes.mean() / np.sqrt(wide.var(axis=0, ddof=1).mean())
+    )
+
+
+def test_a_rise_from_a_floor_is_as_large_as_the_fall_back_to_it():
+    scores, who = trial()
+    is_later = who["occasion"] == "1"
+    scores["m0"] = np.where(is_later, 30 + 20 * scores["m0"], scores["m0"] / 100)
+    rise = compare_measures(scores, who).changes
+    fall = compare_measures(
+        scores, who.assign(occasion=who["occasion"].cat.reorder_categories(["1", "0"]))
+    ).changes
+    assert 0.5 < rise.at[0, "effect"] < 2
+    assert rise["effect"].tolist() == pytest.approx((-fall["effect"]).tolist())
+    assert rise.at[1, "effect"] * scores["m0"][is_later].std() / np.sqrt(2) == pytest.approx(
+        rise.at[1, "difference"], rel=0.05
+    )
 
 
 def test_groups_of_the_same_people_are_paired():

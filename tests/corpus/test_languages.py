@@ -171,3 +171,8 @@ def test_the_rule_does_no_worse_on_held_out_texts_than_the_manual_says():
     wrong = measured().groupby(["written", "kind"])["wrong"].sum()
     assert (wrong["as usual"] <= pd.Series({"detail": 2, "name": 4, "word": 3})).all()
     assert (wrong["in lower case"] <= pd.Series({"detail": 4, "name": 25, "word": 1})).all()
+
+
+def test_what_is_no_word_keeps_its_spelling():
+    [runs] = runs_of(parse_posts(["Los dragones de gameofthrones me asustan."], language="es"), 1, "es")
+    assert {"dragón", "gameofthrones"} <= {word.lemma for run in runs for word in run}

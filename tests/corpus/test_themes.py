@@ -8,11 +8,12 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
-from claims.posts import mixed_sentences
+from claims.posts import mixed_sentences, unrelated_words
 from matplotlib.figure import Figure
 from sklearn.metrics import adjusted_rand_score
 
 from psyloom.cli import main
+from psyloom.corpus import relate
 from psyloom.corpus.simulation import simulate_posts
 from psyloom.corpus.themes import (
     assign_posts,
@@ -108,6 +109,9 @@ def test_saved_themes_are_named_merged_and_related_to_an_outcome(result, folder,
     assert list(applied.themes["stability"].isna()) == [True, False, False, False]
     tests = applied.tables["associations"].query("adjusted_for == 'age'").set_index("measure")
     assert tests["r"].idxmax() == "theme_3"
+    assert "T1 (=Duty &lt;b&gt;; merged, of unknown stability)" in applied.save(tmp_path / "o").read_text(
+        "utf-8"
+    )
     assert set(tests.index) == set(applied.tables["comparisons"]["measure"])
     assert "outcomes_related" in [finding.code for finding in applied.findings]
 
@@ -121,6 +125,21 @@ def test_saved_themes_take_any_few_texts_and_say_if_they_are_about_something_els
     assert (applied.save(tmp_path / "out").parent / "model/model.json").is_file()
     with pytest.raises(PsyloomError, match="found in English texts, and do not apply to German"):
         find_themes(pd.DataFrame({"text": texts}), model=result.model, language="de")
+    german = ["Ich habe Angst vor der Arbeit und finde keine Kraft.", "Mein Mann und ich streiten über Geld."]
+    with pytest.raises(PsyloomError, match="do not apply to German"):
+        find_themes(pd.DataFrame({"text": [*german, texts[0]]}), model=result.model)
+
+
+def test_relate_takes_saved_themes_and_says_if_they_are_about_something_else(result, posts):
+    has_exam = posts["text"].str.contains("exam")
+    table = pd.DataFrame({"text": posts["text"], "score": 3 * has_exam + np.arange(len(posts)) % 3})
+    related = relate(table, outcome="score", themes=result.model)
+    best = related.associations.query("kind == 'theme'").nlargest(1, "effect").iloc[0]
+    assert "exam" in best["feature"]
+    assert best["p_adjusted"] < 0.05
+    assert "themes_do_not_fit" not in [finding.code for finding in related.findings]
+    other = pd.DataFrame({"text": unrelated_words(np.random.default_rng(0), 40), "score": np.arange(40)})
+    assert relate(other, outcome="score", themes=result.model).findings[0].code == "themes_do_not_fit"
 
 
 def test_names_never_attach_to_other_themes(result, posts):

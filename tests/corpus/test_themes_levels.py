@@ -125,6 +125,7 @@ def test_one_name_merges_themes_of_a_level_and_a_saved_model_keeps_it(nested, tm
     assert list(table.index[table["stability"].isna()]) == ["T1", "T2", "T1.1"]
     assert_allclose(after["T1.1"], before["T1.1"] + before["T2.2"])
     assert_allclose(after["T1"], before["T1"] + before["T3"] + before["T2.2"])
+    assert (model.moved, merged.moved) == ({}, {"T2.2": "T1"})
     loaded = ThemeModel.load(merged.save(tmp_path / "model"))
     pd.testing.assert_frame_equal(loaded.table, merged.table)
     assert loaded.shares(sentences).equals(after)
@@ -142,6 +143,8 @@ def test_a_name_has_no_second_form_of_a_word():
 
 def test_rare_words_name_no_theme_and_a_group_is_named_after_its_fine_themes():
     rows = [(1, "class", 0.2), (2, "tax", 0.5), (3, "home", 0.3), (3, "stay", 0.2), (4, "food", 0.4)]
-    words = pd.DataFrame([*rows, (5, "surreal", 0.03)], columns=["cluster", "word", "share"])
+    words = pd.DataFrame(
+        [*rows, (5, "surreal", 0.03), (6, "guy", 0.12)], columns=["cluster", "word", "share"]
+    )
     assert _names(words, None).to_dict() == {1: "class", 2: "tax", 3: "home, stay", 4: "food"}
     assert _names(words, np.array([0, 0, 1])).to_dict() == {1: "home, food, stay", 3: "home, stay", 4: "food"}

@@ -242,12 +242,12 @@ class Compared:
         when = [self._measure, Column("occasions", "Occasions"), _GIVEN]
         note = (
             "n counts the people who gave both. A change is the later value minus the earlier one, and d "
-            "is in SDs of the earlier one. Adjusted p-values are Holm's."
+            "is in SDs pooled over the two. Adjusted p-values are Holm's."
         )
         if (tests["test"] == TREND).any():
             note = (
-                "A change is that of each person's straight line, and d is in SDs of people's first values. "
-                "Adjusted p-values are Holm's."
+                "A change is that of each person's straight line, and d is in SDs pooled over people's first "
+                "and last values. Adjusted p-values are Holm's."
             )
         shown, is_overall = partial(view, note=note, for_manuscript=True), tests["group_a"].isna()
         columns, tables = [_N, number("change", "Change", str), *_TEST], []

@@ -147,7 +147,7 @@ def _between_groups(cells: pd.DataFrame, distributions: bool) -> Iterator[Line]:
         for side, label, one in (("a", a, first), ("b", b, second)):
             line |= {f"n_{side}": len(one), f"mean_{side}": sides[label][1].reindex(one.index).mean()}
         if is_paired:
-            sd = np.sqrt((first[0].var() + second[0].var()) / 2)
+            sd = _pooled_sd(pd.DataFrame({"a": first[0], "b": second[0]}))
             yield line | _one_sample(_changes(second, first, means)[0], sd)
         else:
             one, other = first.to_numpy(), second.to_numpy()
@@ -191,15 +191,15 @@ def _over_occasions(cells: pd.DataFrame) -> Iterator[Line]:
         by_person = cells.index.to_frame(index=False).groupby("person")["group"]
         labels, group_of = _level(cells, "group").categories, by_person.first()[by_person.nunique() == 1]
     means = cells.groupby(["person", "occasion"]).mean()
-    for line, start, changes, levels in (_trends if len(names) > MOST_OCCASIONS_AGAINST_FIRST else _steps)(
+    for line, ends, changes, levels in (_trends if len(names) > MOST_OCCASIONS_AGAINST_FIRST else _steps)(
         means, names
     ):
-        if not len(start):
+        if not len(ends):
             continue
-        whole = {"n_a": len(start), "change_a": changes[:, 0].mean()}
+        whole = {"n_a": len(ends), "change_a": changes[:, 0].mean()}
         if changes.shape[1] > 1 or not levels.shape[1]:  # a covariate that stays the same explains no change
-            yield line | whole | _one_sample(changes, start.std())
-        groups = group_of.reindex(start.index)
+            yield line | whole | _one_sample(changes, _pooled_sd(ends))
+        groups = group_of.reindex(ends.index)
         for a, b in combinations(labels if len(group_of) else [], 2):
             marks = [(groups == label).to_numpy() for label in (a, b)]
             sides = [np.column_stack([changes, levels])[mark] for mark in marks]
@@ -207,11 +207,19 @@ def _over_occasions(cells: pd.DataFrame) -> Iterator[Line]:
             about |= {
                 f"change_{side}": pd.Series(one[:, 0]).mean() for side, one in zip("ab", sides, strict=True)
             }
-            baseline = between(*(start.to_numpy()[mark, None] for mark in marks))
-            yield line | about | _two_samples(sides[0], sides[1], baseline.sd if baseline else np.nan)
+            yield line | about | _two_samples(sides[0], sides[1], _pooled_sd(*(ends[mark] for mark in marks)))
 
 
-_Step = tuple[Line, pd.Series, Vectors, Vectors]  # what is compared, where each person starts, and `_changes`
+def _pooled_sd(*groups: pd.DataFrame) -> float:
+    """Over the columns too. One occasion's SD alone may be near 0, as when all start at a floor."""
+    df = sum(max(len(own) - 1, 0) for own in groups)
+    return (
+        float(np.sqrt(sum(((own - own.mean()) ** 2).sum().mean() for own in groups) / df)) if df else np.nan
+    )
+
+
+# What is compared, each person's earlier and later value, and `_changes`.
+_Step = tuple[Line, pd.DataFrame, Vectors, Vectors]
 
 
 def _steps(means: pd.DataFrame, names: list[str]) -> Iterator[_Step]:
@@ -220,7 +228,8 @@ def _steps(means: pd.DataFrame, names: list[str]) -> Iterator[_Step]:
     pairs = list(combinations(names, 2))
     for a, b in pairs if len(names) <= MOST_OCCASIONS_IN_PAIRS else pairs[: len(names) - 1]:
         earlier, later = means.xs(a, level="occasion").align(means.xs(b, level="occasion"), "inner", axis=0)
-        yield {"test": PAIRED, "occasion_a": a, "occasion_b": b}, earlier[0], *_changes(earlier, later, means)
+        ends = pd.DataFrame({"earlier": earlier[0], "later": later[0]})
+        yield {"test": PAIRED, "occasion_a": a, "occasion_b": b}, ends, *_changes(earlier, later, means)
 
 
 def _trends(means: pd.DataFrame, names: list[str]) -> Iterator[_Step]:
@@ -241,8 +250,8 @@ def _trends(means: pd.DataFrame, names: list[str]) -> Iterator[_Step]:
     )
     level = means.groupby("person").mean().loc[kept]
     line = {"test": TREND, "occasion_a": names[0], "occasion_b": end}
-    start = means[0].groupby("person").first()[kept]
-    yield line, start, *_changes(level, level + slopes.loc[kept] * span, means)
+    ends = means[0].groupby("person").agg(["first", "last"]).loc[kept]
+    yield line, ends, *_changes(level, level + slopes.loc[kept] * span, means)
 
 
 def _one_sample(changes: Vectors, sd: float) -> Line:

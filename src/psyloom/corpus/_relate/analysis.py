@@ -11,10 +11,9 @@ from psyloom.corpus._relate.report import report
 from psyloom.corpus._relate.result import Relation
 from psyloom.corpus.posts.account import Account
 from psyloom.corpus.posts.reading import study_of, text_places
+from psyloom.corpus.themes.levels.saved import about_distance, check_language
 from psyloom.corpus.themes.model import ThemeModel
 from psyloom.doors import option
-from psyloom.downloads import ENGLISH_ENCODER
-from psyloom.errors import SettingError
 from psyloom.language.dictionaries import Dictionary, load_dictionaries
 from psyloom.language.encoders import Encoder, load_encoder, load_same_encoder
 from psyloom.learning.text.report import prediction_component
@@ -78,6 +77,7 @@ def relate(options: Options) -> Relation:
         found=found | study.found | (encoder.identity.settings if encoder else {}),
         masked=study.masked,
         components=(
+            *(about_distance(features.n_far, len(sample.texts)) if themes else ()),
             Component(tables, no_chapters, summary=summary),
             prediction_component(training, sample.adjusted_for),
         ),
@@ -93,11 +93,7 @@ def _encoder(sample: Sample, themes: ThemeModel | None, options: Options) -> Enc
     run = options.pick("encoder_model", "progress")
     if themes is None:
         return load_encoder(sample.language, **run)
-    if themes.encoder.name == ENGLISH_ENCODER and sample.language.code != "en":
-        raise SettingError(
-            f"These themes were found in English texts, and cannot be applied to {sample.language.name}. "
-            f"Leave out {option('themes')}."
-        )
+    check_language(themes, sample.language)
     return load_same_encoder(themes.encoder, **run)
 
 

@@ -28,6 +28,7 @@ _WORDS_IN_A_NAME = 3
 class Features(NamedTuple):
     about: pd.DataFrame  # kind, feature, and a theme's stability
     values: Any  # sparse, texts by features
+    n_far: int = 0  # texts that lie far from their theme
 
 
 def features_of(
@@ -65,9 +66,8 @@ def features_of(
     about = pd.concat([part.about for part in parts], ignore_index=True).reindex(
         columns=["kind", "feature", "stability"]
     )
-    return Features(
-        about.astype({"kind": "str", "feature": "str"}), hstack([part.values for part in parts], "csr")
-    )
+    values, n_far = hstack([part.values for part in parts], "csr"), sum(part.n_far for part in parts)
+    return Features(about.astype({"kind": "str", "feature": "str"}), values, n_far)
 
 
 def _joined_sentences(readings: Sequence[Reading], shares: Vectors) -> Sentences:
@@ -80,7 +80,8 @@ def _joined_sentences(readings: Sequence[Reading], shares: Vectors) -> Sentences
 
 def _themes(model: ThemeModel, sentences: Sentences, words: Counts, language: str) -> Features:
     """A theme without a name gets the words that go most with its share."""
-    shares, table = model.shares(sentences), model.table.set_index("theme")
+    reading, table = model.read(sentences), model.table.set_index("theme")
+    shares = reading.shares
     # A broad theme's only fine one is the same measure again, and the only broad one does not vary.
     shares = shares.loc[:, ~shares.round(9).T.duplicated() & (shares.std() > 1e-9)]
     terms = words.terms[np.array([not is_grammar(word, language) for word in words.terms], dtype=bool)]
@@ -94,6 +95,5 @@ def _themes(model: ThemeModel, sentences: Sentences, words: Counts, language: st
     ]
     labels = [f"{theme} {name}".strip() for theme, name in zip(shares, names, strict=True)]
     stability = table.loc[shares.columns, "stability"].to_numpy()
-    return Features(
-        pd.DataFrame({"kind": THEME, "feature": labels, "stability": stability}), csr_array(shares.to_numpy())
-    )
+    about = pd.DataFrame({"kind": THEME, "feature": labels, "stability": stability})
+    return Features(about, csr_array(shares.to_numpy()), int(reading.is_far.sum()))

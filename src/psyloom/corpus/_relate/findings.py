@@ -8,7 +8,7 @@ from scipy import stats
 
 from psyloom.corpus._relate.associations import BETWEEN, leading
 from psyloom.corpus._relate.features import CATEGORY, KINDS, PHRASE, THEME, WORD
-from psyloom.corpus.themes.clusters.evidence import RECURRING
+from psyloom.corpus.themes.clusters.stability import STABLE
 from psyloom.doors import option
 from psyloom.notes import Note
 from psyloom.prose import coefficient, counted, in_series, interval, listed, shortened
@@ -49,15 +49,11 @@ def about_features(
         f"{where}{test.n_significant:,} of the {tested} went with {name}, given {adjusted_for} ({people}, "
         f"false discovery rate {ALPHA:.0%})."
     )
-    is_unsteady = (effects["kind"] == THEME) & (effects["stability"] < RECURRING)
-    named = leading(effects[~is_unsteady], _NAMED, spares_words=False)
+    named = leading(effects, _NAMED, spares_words=False)
     for is_up in (True, False):
         if len(own := named[(named["effect"] > 0) == is_up]):
             text += f" {_side(name, values, is_up, test.level, has_repeats)} {_listed(own)}."
-    if named.empty:
-        text += " All of those are themes that another sample might draw otherwise."
-    elif not leading(effects, _NAMED, spares_words=False).index.isin(named.index).all():
-        text += " Themes that another sample might draw otherwise are passed over here."
+    text += " These are the strongest of their kinds." * (len(named) < test.n_significant)
     return Note(f"associations{suffix}", text if where else f"In all, {text}")
 
 
@@ -106,7 +102,14 @@ def _listed(effects: pd.DataFrame) -> str:
         verb, name = "used more of", f"“{line.feature}”"
         if line.kind == THEME:
             code, _, words = line.feature.partition(" ")
-            verb, name = "wrote more on", f"the theme {code}" + f" “{shortened(words, 45)}”" * bool(words)
+            kind = (
+                "theme"
+                if line.stability >= STABLE
+                else "unstable theme"
+                if line.stability >= 0
+                else "merged theme"
+            )
+            verb, name = "wrote more on", f"the {kind} {code}" + f" “{shortened(words, 45)}”" * bool(words)
         elif line.kind == CATEGORY:
             verb, name = "scored higher on", f"the category {shortened(line.feature, 30)}"
         size = "partial r = " * (not clauses) + interval(line.effect, line.low, line.high, named=not clauses)

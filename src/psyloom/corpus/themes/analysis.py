@@ -16,7 +16,7 @@ from psyloom.corpus.themes.fitting import Fit, find_hierarchy
 from psyloom.corpus.themes.graph.analysis import link_targets
 from psyloom.corpus.themes.levels.analysis import tabulate_levels
 from psyloom.corpus.themes.levels.names import read_names
-from psyloom.corpus.themes.levels.saved import about_distance, saved_themes
+from psyloom.corpus.themes.levels.saved import about_distance, check_language, saved_themes
 from psyloom.corpus.themes.levels.words import fine_words, with_words
 from psyloom.corpus.themes.ngrams import count_phrases
 from psyloom.corpus.themes.non_answers import without_non_answers
@@ -62,10 +62,17 @@ def find_themes(options: Options) -> Themes:
         None if options.names is None else read_names(options.names),
         saved_themes(options, privacy),
     )
-    language = saved.language if saved else options.language
     posts = read_corpus(
-        options.data, options.text, options.sheet, Design.of(options), privacy, progress, language=language
+        options.data,
+        options.text,
+        options.sheet,
+        Design.of(options),
+        privacy,
+        progress,
+        language=options.language,
     )
+    if saved:
+        check_language(saved, posts.language)
     if is_english := (language := posts.language.code) == "en":
         dictionary = dictionary or stressor_dictionary()
         load_same_encoder(load_stressor_model().encoder, progress=progress)  # before any worker asks for it

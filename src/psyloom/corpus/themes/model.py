@@ -145,6 +145,13 @@ class ThemeModel:
         table = pd.DataFrame(rows, columns=["theme", "level", "parent", "name", "stability", "se"])
         return table.astype({"parent": "str"})
 
+    @property
+    def moved(self) -> dict[str, str]:
+        """The fine themes that merging took out of their broad theme, each with the one that it is now in."""
+        fine = self.found.dropna(subset="parent")
+        paths = zip(fine["theme"], fine["parent"], self._paths[BROAD], strict=False)
+        return {theme: now for theme, parent, now in paths if self.merged[parent] != now}
+
     def shares(self, sentences: Sentences) -> pd.DataFrame:
         """Texts by themes: the share of a text's words that are in sentences of the theme.
 

@@ -57,5 +57,9 @@ def _distinct(tree: pd.DataFrame) -> pd.DataFrame:
 
 def _label(theme: Any) -> str:
     name = shortened(", ".join(theme.name.split(", ")[:2]), 60)
-    doubt = {"unstable": "; unstable", "borderline": "; possibly unstable"}.get(theme.verdict, "")
-    return f"the percentage of words on {theme.theme} ({name}{doubt})"
+    doubt = {
+        "unstable": "; unstable",
+        "borderline": "; possibly unstable",
+        "": "; merged, of unknown stability",
+    }
+    return f"the percentage of words on {theme.theme} ({name}{doubt.get(theme.verdict, '')})"

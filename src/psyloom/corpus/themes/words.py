@@ -12,6 +12,8 @@ import pandas as pd
 from psyloom.language.english import is_english_word
 from psyloom.language.lexicons.valence import english_valence
 from psyloom.language.rules import get_language
+from psyloom.language.word_kinds import WordKinds
+from psyloom.privacy.lexicon import Kind
 
 NEGATIVE_TONE = -0.05  # VADER's own threshold
 
@@ -123,7 +125,7 @@ def runs_of(tokens: pd.DataFrame, count: int, language: str = "en") -> list[Runs
             skipped = 0
         if token.is_kept:
             negator = (no if its_tag.startswith("N") else own.not_word) if token.negated else ""
-            mended = _mended(base, typed) if is_english else base
+            mended = _mended(base, typed) if is_english else _unless_unknown(base, typed, own.code)
             posts[token.post][-1].append(Word(mended, typed, its_tag, is_root, negator, own.code))
         skipped = 0 if token.is_kept else skipped + 1
     return [[run for run in runs if run] for runs in posts]
@@ -133,6 +135,15 @@ def _mended(lemma: str, typed: str) -> str:
     """The lemmatiser gives an e to verbs that it does not know: "texte" for "texted"."""
     is_guess = lemma != typed and lemma.endswith("e") and not is_english_word(lemma)
     return lemma[:-1] if is_guess and is_english_word(lemma[:-1]) else lemma
+
+
+def _unless_unknown(lemma: str, typed: str, language: str) -> str:
+    """The lemmatiser also inflects what is no word, such as a hashtag: "gameofthrón"."""
+    if lemma.lower() == typed or any(
+        WordKinds(language).kind(one) != Kind.UNKNOWN for one in (lemma.lower(), typed)
+    ):
+        return lemma
+    return typed.capitalize() if lemma.istitle() else typed
 
 
 def tone(words: Sequence[Word]) -> float:

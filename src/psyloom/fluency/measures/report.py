@@ -181,7 +181,7 @@ def _tests(tables: Tables, covariates: Sequence[str], cite: Citations) -> str:
         f"{' '.join(sentences)} The tests were repeated as regressions that adjust for the number of words"
         f"{further}, with HC2 standard errors and adjusted degrees of freedom ({cite('bell2002')}). Effects "
         "are differences over the pooled SD of the unadjusted measure"
-        f"{', and for a change over that of the earlier occasion' * (changes is not None)}. The family-wise "
+        f"{', which for a change is pooled over both occasions' * (changes is not None)}. The family-wise "
         "error rate was held at 5% over all t-tests and permutation tests"
         f"{' of a space' * (tables['people']['space'].nunique() > 1)}: all categories, measures, pairs "
         f"{'of groups or occasions' if changes is not None else 'of groups'} and adjustments. {HOW} "

@@ -198,8 +198,8 @@ def _clustering(
         )
     elif not options.n_clusters:
         choice = (
-            f"Of 2 to {most} clusters, we took the most that had {FEWEST_IN_A_THEME} writers each and whose "
-            "centres were unlike each other, preferring a number that met the next rule."
+            f"Of 2 to {most} clusters, we sought the most that had {FEWEST_IN_A_THEME} writers each, had "
+            "centres unlike each other, and counted as themes."
         )
     choice += (
         " Clusters counted as themes if they recurred in random halves of the people (mean adjusted Rand "
@@ -209,6 +209,8 @@ def _clustering(
     )
     if clusters.centroids.hierarchy is not None:
         choice += " No number met these rules, so the broad themes that we give are groups of the fine ones."
+    elif clusters.structure == "unclear" and not options.n_clusters and options.clusters_by == "evidence":
+        choice += " No number counted as themes, so we give the most that met the other two rules."
     return (
         "The vectors were "
         + "freed of the direction that separates “he” from “she”, " * is_english

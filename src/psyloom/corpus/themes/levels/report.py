@@ -53,12 +53,20 @@ def describe(model: ThemeModel, is_saved: bool, tables: Tables, cite: Citations)
         f"{option('model')} applies these themes to new texts."
     )
     findings = [] if is_saved else _about_fine_themes(model, tree)
+    if model.moved:
+        change = f"Merging fine themes changed the broad ones. {_moves(model)} Check the broad themes' names."
+        findings.insert(0, Note("fine_themes_moved", change, "warning"))
     yield Chapter(
         findings,
         [Section("Shares and stability", [text], [figure], [table])],
         [_methods(model, is_saved, cite)],
         -1,
     )
+
+
+def _moves(model: ThemeModel) -> str:
+    moves = listed(f"{theme} now counts for {now}" for theme, now in model.moved.items())
+    return f"A merged theme lies where its first part did, so {moves}."
 
 
 def _about_fine_themes(model: ThemeModel, tree: pd.DataFrame) -> list[Note]:
@@ -131,4 +139,5 @@ def _methods(model: ThemeModel, is_saved: bool, cite: Citations) -> str:
         merges = model.merged.groupby(model.merged, sort=False).groups.values()
         joined = [listed(codes, most=40) for codes in merges if len(codes) > 1]
         text += " We gave themes names of our own" + f", and merged {'; '.join(joined)}" * bool(joined) + "."
+        text += f" {_moves(model)}" * bool(model.moved)
     return text

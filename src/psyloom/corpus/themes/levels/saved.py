@@ -9,7 +9,7 @@ from psyloom.corpus.themes.model import FAR, ThemeModel
 from psyloom.corpus.themes.options import Options
 from psyloom.doors import option
 from psyloom.errors import SettingError
-from psyloom.language.rules import get_language
+from psyloom.language.rules import Language, get_language
 from psyloom.notes import Note
 from psyloom.privacy import Privacy
 from psyloom.prose import counted, percent
@@ -25,16 +25,22 @@ def saved_themes(options: Options, privacy: Privacy) -> ThemeModel | None:
     if options.model is None:
         return None
     model = options.model if isinstance(options.model, ThemeModel) else ThemeModel.load(options.model)
-    if options.language and (asked := get_language(options.language)).code != model.language:
-        raise SettingError(
-            f"The saved themes were found in {get_language(model.language).name} texts, and do not apply to "
-            f"{asked.name} ones. Leave out {option('model')} to find themes in these."
-        )
 
     def shown(words: str) -> str:
         return ", ".join(word for word in words.split(", ") if not privacy.hides(word)) or UNNAMED
 
     return replace(model, found=model.found.assign(words=model.found["words"].map(shown)))
+
+
+def check_language(model: ThemeModel, language: Language) -> None:
+    """`language` is that of the new texts, as it was named or detected."""
+    if language.code != model.language:
+        own = get_language(model.language)
+        raise SettingError(
+            f"The saved themes were found in {own.name} texts, and do not apply to {language.name} ones. "
+            f"Leave them out, to find themes in these. To use only the {own.name} texts among them, "
+            f"add {option('language', own.code)}."
+        )
 
 
 def about_distance(n_far: int, n_texts: int) -> list[Component]:

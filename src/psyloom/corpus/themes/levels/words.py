@@ -20,6 +20,7 @@ UNNAMED, TOO_FEW, WHOLE = "no telling word", "too few for a theme", "all posts"
 
 _WORDS_IN_A_NAME, _LETTERS_OF_A_STEM = 4, 4
 _RAREST_IN_A_NAME = 0.05  # of the theme's posts. Rarer words would give a subject to a theme that has none.
+_FEWEST_NAMED = 0.2  # the shares of a name's words, added up
 _WORD = re.compile(r"\w+")
 
 
@@ -90,6 +91,8 @@ def _names(words: pd.DataFrame, parents: Labels | None) -> pd.Series:
     such a group leads may be few, and are mostly about other things.
     """
     words = words[words["share"] >= _RAREST_IN_A_NAME]
+    reach = words.groupby("cluster")["share"].agg(lambda shares: shares.nlargest(_WORDS_IN_A_NAME).sum())
+    words = words[words["cluster"].map(reach) >= _FEWEST_NAMED]
     if parents is not None and len(parents) > (k := parents.max() + 1):
         fine = words[words["cluster"] > k]
         in_turn = fine.iloc[np.argsort(fine.groupby("cluster").cumcount().to_numpy(), kind="stable")]
