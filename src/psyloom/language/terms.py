@@ -112,9 +112,11 @@ def _numbering() -> defaultdict[str, int]:
 
 
 def is_grammar(term: str, language: str = "en") -> bool:
-    """Whether none of its words names anything."""
+    """Whether none of its words names anything. An elided word, such as "dell'", does not."""
     grammar = _grammar(language)
-    return all(word in grammar.plain or _is_cue(word, language) for word in term.split())
+    return all(
+        word in grammar.plain or word.endswith("'") or _is_cue(word, language) for word in term.split()
+    )
 
 
 def _add_run(run: Sequence[str], negators: dict[int, int], not_word: str, terms: Terms) -> None:

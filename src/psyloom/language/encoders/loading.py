@@ -52,7 +52,7 @@ def load_encoder(
     rules = get_language(language) if isinstance(language, str) else language
     if encoder_model is None:
         if rules.code != "en":
-            _require_extra(f"{rules.name} wording needs the multilingual sentence encoder, which is")
+            _require_extra(f"Text in {rules.name} needs the multilingual sentence encoder, which is")
         return _load(ENGLISH_ENCODER if rules.code == "en" else MULTILINGUAL_ENCODER, None, progress)
     source = _source(encoder_model)
     if source == ENGLISH_ENCODER and rules.code != "en":

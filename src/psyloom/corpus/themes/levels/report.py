@@ -9,6 +9,7 @@ from psyloom.corpus.themes.clusters import consensus, nesting
 from psyloom.corpus.themes.clusters.findings import has_repeats
 from psyloom.corpus.themes.clusters.stability import STABLE
 from psyloom.corpus.themes.levels.figures import draw_tree
+from psyloom.corpus.themes.levels.words import UNNAMED
 from psyloom.corpus.themes.model import ThemeModel
 from psyloom.doors import option
 from psyloom.notes import Note
@@ -86,6 +87,7 @@ def _about_fine_themes(model: ThemeModel, tree: pd.DataFrame) -> list[Note]:
     merged = " that were not merged" * bool(tree.dropna(subset="parent")["stability"].isna().any())
     themes = f"{counted(len(fine), 'fine theme')}{merged}"
     fine = fine.sort_values("stability", ascending=False, kind="stable")
+    fine = fine.sort_values("name", key=lambda names: names == UNNAMED, kind="stable")
     stable = fine[fine["verdict"] == "stable"]
     recur = f"recur{'s' * (len(stable) == 1)} in separate halves of the people"
     if stable.empty:
