@@ -38,6 +38,7 @@ bench: $(READY)  ## Needs the real data. For the peers, see docs/benchmarks.md
 	$(BIN)/python benchmarks/themes_against_bertopic.py
 	$(BIN)/python benchmarks/growth.py
 	$(BIN)/python benchmarks/privacy.py
+	$(BIN)/python benchmarks/privacy_languages.py
 	$(BIN)/python benchmarks/answer_codes.py
 
 claims: $(READY)  ## The tables of docs/claims.md. It takes about two hours

@@ -247,8 +247,8 @@ def test_a_downloaded_classifier_is_uploaded_and_predicts(page, tmp_path, check_
 
 
 def test_language_is_related_to_a_score_and_its_model_is_applied(page, tmp_path):
-    table = corpus.simulate_posts(90, sentences=2)
-    table["more"] = corpus.simulate_posts(90, sentences=1, seed=1)["text"]
+    table = corpus.simulate_posts(200, sentences=2)
+    table["more"] = corpus.simulate_posts(200, sentences=1, seed=1)["text"]
     table["rating"] = 4 * (table["label"] == "stress") + table["id"] % 3
     posts = written(tmp_path / "posts.csv", table)
     begin(page, posts, "Relate language to scores")

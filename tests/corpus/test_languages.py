@@ -4,7 +4,6 @@ import pickle
 
 import pandas as pd
 import pytest
-from privacy_languages import measured
 
 from psyloom.corpus import read_posts
 from psyloom.corpus.posts import parse_posts
@@ -167,10 +166,20 @@ def test_non_answers_and_stand_ins_are_the_language_s_own():
     assert [readable("<name>", code) for code in ("en", "it", "fr")] == ["someone", "qualcuno", ""]
 
 
-def test_the_rule_does_no_worse_on_held_out_texts_than_the_manual_says():
-    wrong = measured().groupby(["written", "kind"])["wrong"].sum()
-    assert (wrong["as usual"] <= pd.Series({"detail": 2, "name": 4, "word": 3})).all()
-    assert (wrong["in lower case"] <= pd.Series({"detail": 4, "name": 25, "word": 1})).all()
+@pytest.mark.parametrize(
+    ("code", "text", "others"),
+    [
+        ("fr", "Le travail me fatigue.", ["Le travail me plaît.", "Le travail me manque."]),
+        ("zh", "我很担心工作。", None),
+    ],
+)
+def test_in_further_languages_every_word_needs_three_people(code, text, others):
+    word = "travail" if others else "工作"
+    assert word not in read_posts(pd.DataFrame({"text": [text]}), language=code).shown
+    three = read_posts(
+        pd.DataFrame({"text": [text, *(others or ["工作很累。", "我没有工作。"])]}), language=code
+    )
+    assert (word in three.shown) == bool(others)
 
 
 def test_what_is_no_word_keeps_its_spelling():

@@ -6,6 +6,7 @@ import tomllib
 from pathlib import Path
 
 import pandas as pd
+import privacy_languages
 import pytest
 
 from psyloom import corpus, distress
@@ -28,9 +29,9 @@ def test_every_sentence_has_a_test():
 def test_the_page_gives_the_measured_rates():
     measured = runpy.run_path(str(ROOT / "benchmarks/privacy.py"))["measure"]()
     assert measured["cases"].sum() == 200
-    assert re.findall(r"\| (\d+ of \d+) \|", PAGE) == [
-        f"{right} of {cases}" for right, cases in measured.to_numpy()
-    ]
+    others = privacy_languages.measured().set_index(["kind", "written"]).sort_index(kind="stable")
+    counts = [*measured.to_numpy(), *others.loc[["word", "name", "detail"], ["wrong", "of"]].to_numpy()]
+    assert re.findall(r"\| (\d+ of \d+)(?= \|)", PAGE) == [f"{count} of {cases}" for count, cases in counts]
 
 
 def test_what_the_rule_misses(tmp_path):

@@ -47,4 +47,6 @@ def test_stress_posts_fall_into_their_forums_and_anxiety_has_sensible_links(data
     assert "anxiety" in result.themes.set_index("cluster").at[by_forum.loc["anxiety"].idxmax(), "name"]
     assert result.clusters.is_weak
     assert result.clusters.k == 3
-    assert {"depression", "attack"} <= set(result.graph.around("anxiety")["neighbour"].head(5))
+    links = result.graph.around("anxiety").set_index("neighbour")
+    assert {"depression", "attack"} <= set(links["trigram_people"].nlargest(5).index)
+    assert list(links.loc[["depression", "feel"], "above_chance"]) == [True, False]
