@@ -25,5 +25,5 @@ def topics(texts: list[str], vectors: list[list[float]], seed: int) -> tuple[lis
 
 if __name__ == "__main__":
     jobs = pickle.loads(Path(sys.argv[1]).read_bytes())
-    print(f"BERTopic's first fit, which also compiles its code: {topics(*jobs[0])[2]:.1f} s", flush=True)
+    topics(*jobs[0])  # so that no time includes numba's compiling
     Path(sys.argv[2]).write_bytes(pickle.dumps([topics(*job) for job in jobs]))
