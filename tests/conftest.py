@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from psyloom.language import detection
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
+gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")
@@ -30,6 +32,21 @@ def _keep_pipelines_loaded():
         patch.setattr("psyloom.language.pipelines._IN_USE", {})
         patch.setattr(detection, "load_identifier", cache(detection.load_identifier))
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _draw_few_pixels():
+    """No test looks at a PNG's pixels. Processes that a test starts still draw for print."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("psyloom.report.plot.canvas.PRINT_DPI", 40)
+        yield
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _spare_the_collector():
+    """What earlier modules loaded stays, and each collection would take a second to walk through it."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
