@@ -9,7 +9,7 @@ demo: $(READY)  ## Run the main job on simulated data
 
 test: $(READY)  ## The browser tests need chromium on the PATH
 	$(BIN)/psyloom models fetch en de_core_news_md es_core_news_md it_core_news_md fr_core_news_md
-	OMP_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder --ignore-glob='*_claims.py'
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -41,7 +41,8 @@ bench: $(READY)  ## Needs the real data. For the peers, see docs/benchmarks.md
 	$(BIN)/python benchmarks/privacy_languages.py
 	$(BIN)/python benchmarks/answer_codes.py
 
-claims: $(READY)  ## The tables of docs/claims.md. It takes about two hours
+claims: $(READY)  ## The tests that simulate claims, and the tables of docs/claims.md. It takes about two hours
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses=auto --maxprocesses=4 tests/*/test_*_claims.py
 	PYTHONPATH=benchmarks $(BIN)/python -m claims --series 1
 
 $(READY): pyproject.toml constraints.txt
