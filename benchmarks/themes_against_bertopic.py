@@ -21,7 +21,7 @@ from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 
 from psyloom.corpus import read_posts
 from psyloom.corpus.themes.fitting import find_hierarchy
-from psyloom.language.encoders import load_encoder
+from psyloom.language.encoders import load_encoder_for_posts
 from psyloom.language.encoders.sentences import Sentences, encode_sentences
 
 SEEDS, RESAMPLED, MOST_TEXTS = 3, 0.8, 2_000
@@ -52,7 +52,7 @@ def cleaned(table: pd.DataFrame) -> pd.DataFrame:
 
 def ours(sentences: Sentences, people: np.ndarray, rows: np.ndarray, seed: int) -> dict[str, Fit]:
     """A text counts for the theme with most of its words. The time includes the stabilities."""
-    own, encoder, start = sentences.take(rows), load_encoder(), time.process_time()
+    own, encoder, start = sentences.take(rows), load_encoder_for_posts(), time.process_time()
     model = find_hierarchy(own, people[rows], encoder, "en", p_subjects=0, seed=seed).model
     shares, seconds = model.shares(own), time.process_time() - start
     return {
@@ -105,7 +105,10 @@ def scores(fits: list[Fit], truth: pd.Series) -> dict[str, float]:
 
 def compare(table: pd.DataFrame) -> pd.DataFrame:
     """psyloom's seed draws only the halves that judge its themes, so resamples are the harder test."""
-    sentences, size = encode_sentences(list(table["text"]), load_encoder()), round(RESAMPLED * len(table))
+    sentences, size = (
+        encode_sentences(list(table["text"]), load_encoder_for_posts()),
+        round(RESAMPLED * len(table)),
+    )
     runs = [(np.arange(len(table)), seed) for seed in range(SEEDS)]
     runs += [(np.random.default_rng(seed).permutation(len(table))[:size], seed) for seed in range(SEEDS)]
     peer = theirs(table["text"], sentences.of_texts(), runs)

@@ -43,9 +43,10 @@ def _keep_pipelines_loaded():
 
 @pytest.fixture(scope="session", autouse=True)
 def _draw_few_pixels():
-    """No test looks at a PNG's pixels. Processes that a test starts still draw for print."""
+    """No test looks at a PNG's pixels. Processes that a test starts still draw for print, side by side."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("psyloom.report.plot.canvas.PRINT_DPI", 40)
+        patch.setattr("psyloom.report.plot.printing.PRINT_DPI", 40)
+        patch.setattr("psyloom.report.plot.printing._MOST_PRINTERS", 0)
         yield
 
 

@@ -8,6 +8,8 @@ Progress = Callable[[str, int, int], None]
 A total of 0 is an announcement, and one of -1 is not known yet.
 """
 
+ESTIMATE = "Estimated time:"  # how the announcement of one begins
+
 
 def silent(step: str, done: int, total: int) -> None:
     """The default: report nothing."""

@@ -14,7 +14,7 @@ from scipy.special import ndtr, ndtri
 from psyloom.psychometrics import correlate
 from psyloom.psychometrics.kernels import ebic, glasso
 from psyloom.psychometrics.kernels.crosstabs import PackedAnswers
-from psyloom.psychometrics.kernels.intrinsics import decay
+from psyloom.psychometrics.kernels.polychoric import _decay as decay
 from psyloom.psychometrics.kernels.polychoric import polychoric
 from psyloom.psychometrics.sample.matrices import nearest_correlations
 

@@ -71,7 +71,7 @@ def test_a_refusal_names_the_steps_own_parameter(step):
 
 def test_the_reasons_for_failed_draws_are_the_same_through_every_door(monkeypatch):
     fit = ega(answers())
-    monkeypatch.setattr(ebic, "_search", lambda *_: (0, np.nan, np.nan))
+    monkeypatch.setattr(ebic, "_search", lambda *_: (None, 0, 0, np.nan, np.nan))
     with through(lambda name, value: f"--{name} {value}"):
         in_a_terminal = bootstrap_ega(fit, draws=2).failures
     assert in_a_terminal == bootstrap_ega(fit, draws=2).failures

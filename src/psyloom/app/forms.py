@@ -77,6 +77,7 @@ class Order:
     choices: Choices
     files: dict[str, list[Upload]]  # by field
     names: list[dict[str, str]] = field(default_factory=list)  # the rows of names.csv, to rename or merge
+    earlier: Path | None = None  # the results of the run that its choices came from
 
     def value(self, name: str) -> Any:
         """Of a field that is no file. None where the default applies, or the form has no such field."""

@@ -14,17 +14,18 @@ from psyloom.progress import Progress
 from psyloom.prose import shortened
 from psyloom.report.folder import parts_folder
 from psyloom.report.manifest import MANIFEST
+from psyloom.report.plot.printing import printers
 
 
 def run(order: Order, folder: Path, jobs: int, *, progress: Progress) -> Outcome:
     """It works among its inputs, so that no message and no result names a temporary folder."""
     inputs_folder, out = folder / "inputs", folder / "results"
     inputs_folder.mkdir(parents=True)
-    with chdir(inputs_folder), through(order.form.spell):
+    with chdir(inputs_folder), through(order.form.spell), printers(jobs):
         progress("Loading the analysis and reading the data", 0, 0)
         call, inputs = stage(order)
         with parts_folder(out) as parts:
-            result = call.make(jobs=jobs, progress=progress, parts=parts)
+            result = call.make(jobs=jobs, progress=progress, parts=parts, reuse=order.earlier)
         report = result.save(out, progress=progress)
     progress("Packing the results", 0, 0)
     outcome = Outcome(

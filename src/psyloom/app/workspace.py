@@ -13,6 +13,9 @@ from psyloom.app.forms import FILE_CONTROLS, Choices, Form, Order, Upload
 from psyloom.app.outcome import Outcome
 from psyloom.app.preview import Preview
 from psyloom.app.worker import Worker, WorkerError
+from psyloom.progress import ESTIMATE
+
+_PREVIEWING, _RUNNING = "psyloom.app.previewing", "psyloom.app.running"
 
 
 def _new_id() -> str:
@@ -24,6 +27,7 @@ class Draft:
     form: Form
     choices: Choices
     wants_demo: bool = False
+    earlier: Path | None = None  # the results of the run that it was reopened from
     seen: Preview | None = None  # None until the choices as they are now were read
     failure: WorkerError | None = None  # of the last reading or run
     was_cancelled: bool = False
@@ -49,6 +53,15 @@ class Run:
         return f"{self.number}. {self.order.form.about.title}"
 
     @property
+    def estimate(self) -> str:
+        """The latest, of how long it will take."""
+        return next((step for step in reversed(self.steps) if step.startswith(ESTIMATE)), "")
+
+    @property
+    def work(self) -> list[tuple[str, tuple[int, int]]]:
+        return [(step, at) for step, at in self.steps.items() if not step.startswith(ESTIMATE)]
+
+    @property
     def source(self) -> str:
         uploads = self.order.files["data"]
         return uploads[0].label if len(uploads) == 1 else f"{len(uploads):,} files"
@@ -64,6 +77,7 @@ class Workspace:
         self._changing = threading.RLock()  # of workers and runs
         self._reading = threading.RLock()
         self.is_closed = False
+        self._spare: Worker | None = None
         self._reader = self._new_worker()  # a damaged file can crash a parser, but then not the server
 
     def new_folder(self) -> Path:
@@ -95,7 +109,8 @@ class Workspace:
 
     def reopen(self, run: Run) -> Draft:
         """A form with the choices of a run, however its own form has changed since."""
-        return self.add_draft(Draft(run.order.form, run.order.choices))
+        earlier = run.outcome.report.parent if run.outcome else None
+        return self.add_draft(Draft(run.order.form, run.order.choices, earlier=earlier))
 
     def read(self, draft: Draft, changes: Choices | None = None) -> None:
         """Take the changes in, and read the data if they make any difference."""
@@ -114,6 +129,7 @@ class Workspace:
                     draft.choices, draft.seen = self._live_reader().call(
                         "psyloom.app.previewing.preview", order
                     )
+                    self._keep_one_ready()
             except WorkerError as failure:
                 draft.failure = failure
 
@@ -128,10 +144,16 @@ class Workspace:
                 self._reader = self._new_worker()
             return self._reader
 
-    def _new_worker(self) -> Worker:
+    def _keep_one_ready(self) -> None:
+        """A run's process loads the libraries while the user fills in the form, or reads the last report."""
+        with self._changing:
+            if not (self.is_closed or (self._spare and self._spare.is_alive)):
+                self._spare = self._new_worker(_RUNNING)
+
+    def _new_worker(self, module: str = _PREVIEWING) -> Worker:
         if self.is_closed:
             raise WorkerError("psyloom is closing.")
-        return Worker(self._folder, "psyloom.app.previewing")
+        return Worker(self._folder, module)
 
     def running(self, draft: Draft) -> Run | None:
         return next(
@@ -142,8 +164,9 @@ class Workspace:
         with self._changing:
             if run := self.running(draft):  # a second click, or a second tab
                 return run
-            order = Order(draft.form, draft.choices, self.files(draft), names or [])
-            worker = self._new_worker()
+            order = Order(draft.form, draft.choices, self.files(draft), names or [], draft.earlier)
+            spare, self._spare = self._spare, None
+            worker = spare if spare and spare.is_alive else self._new_worker(_RUNNING)
             run = Run(len(self.runs) + 1, draft, order, worker)
             self.runs[run.number] = run
             threading.Thread(target=self._follow, args=(run, worker, self.new_folder()), daemon=True).start()
@@ -170,6 +193,8 @@ class Workspace:
                         Upload(run.outcome.model, label, made_by=run.order.form.about.command)
                     )
                 run.draft.failure, run.state = failure, "failed" if failure else "done"
+        if run.outcome and run.outcome.names:
+            self._keep_one_ready()
         if run.state != "done":
             shutil.rmtree(folder, ignore_errors=True)
 
@@ -186,3 +211,5 @@ class Workspace:
         for run in self.runs.values():
             self.cancel(run)
         self._reader.stop()
+        if self._spare:
+            self._spare.stop()

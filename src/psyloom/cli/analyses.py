@@ -34,7 +34,8 @@ def command_for(options: type[BaseOptions]) -> Any:
         quiet: Quiet = False,
     ) -> None:
         options(**values)  # a slip is refused before the analysis is loaded
-        _run(options, resolve_name(options.about.function), values, out, jobs, quiet, cluster)
+        earlier = {"reuse": out} if "reuse" in declared(options) else {}
+        _run(options, resolve_name(options.about.function), values | earlier, out, jobs, quiet, cluster)
 
     command.__doc__ = options.about.summary
     return taking(flags_of(options), declared(options))(command)
@@ -125,13 +126,15 @@ def _run(
     from psyloom.parallel import use_cluster
     from psyloom.report.folder import check_output, parts_folder
     from psyloom.report.manifest import DEMO
+    from psyloom.report.plot.printing import printers
     from psyloom.runs.inputs import files_of
 
     check_output(out, files_of(options, values), command=DEMO if is_demo else options.about.command)
-    with progress_display(quiet) as progress:
+    jobs = jobs_or_default(jobs)
+    with progress_display(quiet) as progress, printers(jobs):
         with ExitStack() as stack:
-            extras: dict[str, Any] = {"jobs": jobs_or_default(jobs), "progress": progress}
-            stack.enter_context(use_cluster(cluster, jobs=extras["jobs"]))
+            extras: dict[str, Any] = {"jobs": jobs, "progress": progress}
+            stack.enter_context(use_cluster(cluster, jobs=jobs))
             if "parts" in declared(options) and not is_demo:
                 extras["parts"] = stack.enter_context(parts_folder(out))
             result = function(**values, **extras)

@@ -1,6 +1,6 @@
 """The cache, and the language models that are fetched into it."""
 
-from psyloom.downloads.cache import cache_folder, keep_in_cache
+from psyloom.downloads.cache import built_once, cache_folder, keep_in_cache
 from psyloom.downloads.models import (
     ENGLISH_ENCODER,
     FORMAT_1_ENCODER,
@@ -18,6 +18,7 @@ __all__ = [
     "FORMAT_1_ENCODER",
     "MULTILINGUAL_ENCODER",
     "EncoderId",
+    "built_once",
     "cache_folder",
     "cached_model",
     "fetch_from_hub",

@@ -3,6 +3,9 @@
 import logging
 import os
 import tempfile
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -23,6 +26,18 @@ def keep_in_cache(path: Path, content: bytes) -> None:
             Path(scratch, path.name).replace(path)
     except OSError as reason:
         _say_once(f"{about_unwritable(reason)} Until then, every run repeats work that it could have kept.")
+
+
+def built_once(name: str, build: Callable[[], bytes]) -> bytes:
+    """What `build` gave in an earlier run, unless that is damaged. `name` holds all that it depends on."""
+    path = cache_folder() / "built" / name
+    with suppress(OSError), path.open("rb", buffering=0) as stream:
+        checksum, content = stream.read(4), stream.read()
+        if content and checksum == zlib.crc32(content).to_bytes(4):
+            return content
+    content = build()
+    keep_in_cache(path, zlib.crc32(content).to_bytes(4) + content)
+    return content
 
 
 def about_unwritable(reason: OSError) -> str:

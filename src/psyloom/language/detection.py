@@ -1,11 +1,15 @@
 """Tell which language some texts are written in."""
 
+import pickle
 import re
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
+import numpy as np
+
 from psyloom.doors import option
+from psyloom.downloads import built_once
 from psyloom.errors import DataError
 from psyloom.language.rules import Language, get_language, languages, offered_languages
 
@@ -77,6 +81,10 @@ def kept_identifier() -> Any:
 
 def load_identifier() -> Any:
     """Not cached, since it takes 70 MB."""
+    from py3langid import __version__
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE)
+    name = f"py3langid-{__version__}-{np.__version__}"  # unpacking its own file takes ten times as long
+    return pickle.loads(
+        built_once(name, lambda: pickle.dumps(LanguageIdentifier.from_model_file(MODEL_FILE)))
+    )

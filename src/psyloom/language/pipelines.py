@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 from psyloom.doors import option
 from psyloom.downloads import cached_model, fetch_model
 from psyloom.errors import ModelUnavailableError
+from psyloom.language.rules import languages
 from psyloom.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 # A pipeline takes 250 MB, so it is kept only for as long as a caller holds on to it.
 _IN_USE: "WeakValueDictionary[str, Pipeline]" = WeakValueDictionary()
+# The spellings of all words with a vector take half of the time of loading. Other pipelines may need them.
+_UNUSED_IN_OWN = ["senter", "strings"]
 
 
 def model_status(name: str) -> str:
@@ -37,13 +40,20 @@ def locate_pipeline(name: str, *, progress: Progress = silent) -> str:
     return str(fetch_model(name, progress=progress))
 
 
+def _is_own(source: str) -> bool:
+    own = (language.pipeline for language in languages().values() if language.has_own_rules)
+    return source in {place for name in own for place in (name, str(cached_model(name)))}
+
+
 def _load(source: str) -> "Pipeline":
     import spacy
+    from thinc.api import use_ops
 
     if (pipeline := _IN_USE.get(source)) is not None:  # in one step, since it may be collected at any time
         return pipeline
     try:
-        pipeline = spacy.load(source, exclude=["ner"])
+        with use_ops("numpy", use_blis=False):  # NumPy's products are more than twice as fast as its own
+            pipeline = spacy.load(source, exclude=["ner", *_UNUSED_IN_OWN * _is_own(source)])
     except (OSError, ValueError, ImportError) as reason:
         raise ModelUnavailableError(
             f"The spaCy pipeline at {source} cannot be loaded: {reason} If the folder is in psyloom's cache "

@@ -1,19 +1,6 @@
 """What trained models share: folds, intervals, models as arrays, and the format of saved models."""
 
-from psyloom.learning.folds import Fold, bootstrap_interval, checked_targets, grouped_folds, merge_groups
-from psyloom.learning.model_files import SavedModel, fingerprint, read_model, write_model
-from psyloom.learning.predictors import Forest, LinearProbabilities
+import lazy_loader
 
-__all__ = [
-    "Fold",
-    "Forest",
-    "LinearProbabilities",
-    "SavedModel",
-    "bootstrap_interval",
-    "checked_targets",
-    "fingerprint",
-    "grouped_folds",
-    "merge_groups",
-    "read_model",
-    "write_model",
-]
+# Reading a saved model needs no scikit-learn.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

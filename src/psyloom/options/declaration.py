@@ -166,6 +166,10 @@ class BaseOptions:
         for name, one in declared(type(self)).items():
             object.__setattr__(self, name, one.checked(getattr(self, name)))
 
+    def shortcut(self) -> str:
+        """A sentence on what would shorten a long run."""
+        return ""
+
     def pick(self, *names: str) -> dict[str, Any]:
         """Those options, for a step whose parameters have the same names."""
         return {name: getattr(self, name) for name in names}

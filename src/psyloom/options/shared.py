@@ -55,10 +55,14 @@ EncoderModel = Annotated[
     str | None,
     Option(
         "Sentence encoder",
-        "Another sentence-transformers model, by name or folder. It needs psyloom's multilingual extra.",
+        "Another sentence-transformers model, by name or folder. All but all-MiniLM-L6-v2 need psyloom's "
+        "multilingual extra.",
         kinds.RESOURCE,
         empty="the built-in one",
-        choices={"all-mpnet-base-v2": "all-mpnet-base-v2 (larger and slower)"},
+        choices={
+            "all-MiniLM-L6-v2": "all-MiniLM-L6-v2 (the built-in one, always in full precision)",
+            "all-mpnet-base-v2": "all-mpnet-base-v2 (larger and slower)",
+        },
         is_advanced=True,
     ),
 ]
@@ -154,6 +158,9 @@ class StudyOptions(BaseOptions):
         Sequence[str | float],
         Option("Further codes for no answer", "Such as 0, 99 or Don't know.", kinds.CODES),
     ] = ()
+
+    def shortcut(self) -> str:
+        return f"For a quicker first look, take a part of the rows with {option('where')}."
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

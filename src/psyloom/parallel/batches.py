@@ -37,6 +37,8 @@ def map_batches(
     outcomes = stream_map(
         task, (texts[part] for part in parts), jobs=min(jobs, len(parts)), processes=processes
     )
+    read, characters = 0, sum(map(len, texts)) + len(texts)
     for part, outcome in zip(parts, outcomes, strict=True):
+        read += sum(len(text) + 1 for text in texts[part])
         yield part, outcome
-        progress(step, part.stop, len(texts))
+        progress(step, len(texts) * read // characters, len(texts))  # by their length, as the time goes

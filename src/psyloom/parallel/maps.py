@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from itertools import chain, islice
@@ -38,6 +38,12 @@ def available_cores() -> int:
     True
     """
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def workers(jobs: int) -> int:
+    """How many pieces of work are really done at once."""
+    client = active_cluster()
+    return min(jobs, available_cores()) if client is None else max(sum(client.nthreads().values()), 1)
 
 
 def stream_map(
@@ -80,7 +86,8 @@ def stream_map(
         elif jobs == 1 or (processes and len(first) < _AHEAD):  # starting processes would take longer
             submit, jobs = (lambda item: partial(task, item)), 0
         else:
-            submit = _start_processes(task, jobs, stack) if processes else _start_threads(task, jobs, stack)
+            start = (start_processes if processes else _start_threads)(task, jobs, stack)
+            submit = partial(_result_of, start)
         pending: deque[Callable[[], Outcome]] = deque()
         for item in chain(first, items):
             pending.append(submit(item))
@@ -90,21 +97,25 @@ def stream_map(
             yield pending.popleft()()
 
 
-def _start_threads(task: Callable[[Any], Any], jobs: int, stack: ExitStack) -> Callable[[Any], Any]:
+def _result_of(start: Callable[[Any], Future[Any]], item: Any) -> Callable[[], Any]:
+    return start(item).result
+
+
+def _start_threads(task: Callable[[Any], Any], jobs: int, stack: ExitStack) -> Callable[[Any], Future[Any]]:
     pool = ThreadPoolExecutor(jobs)
     stack.callback(pool.shutdown, cancel_futures=True)
-    return lambda item: pool.submit(task, item).result
+    return partial(pool.submit, task)
 
 
-def _start_processes(task: Callable[[Any], Any], jobs: int, stack: ExitStack) -> Callable[[Any], Any]:
-    # Unlike the standard library's, these processes do not run the user's script again.
+def start_processes(task: Callable[[Any], Any], jobs: int, stack: ExitStack) -> Callable[[Any], Future[Any]]:
+    """On this machine. Unlike the standard library's, they do not run the user's script again."""
     from loky import ProcessPoolExecutor
 
     from psyloom.parallel import worker_process
 
     pool = ProcessPoolExecutor(jobs, initializer=worker_process.start, initargs=(task,))
     stack.callback(pool.shutdown, kill_workers=True)
-    return lambda item: pool.submit(worker_process.run, item).result
+    return partial(pool.submit, worker_process.run)
 
 
 def ordered_map(
@@ -152,6 +163,7 @@ def seeded_map(
     count: int,
     *,
     seed: int,
+    first: int = 0,
     jobs: int = 1,
     step: str = "Working",
     progress: Progress = silent,
@@ -166,6 +178,8 @@ def seeded_map(
         How often it is called.
     seed
         A whole number from 0.
+    first
+        The number of the first call, for going on where earlier calls ended.
     jobs
         How many threads share the work. The outcomes do not depend on it.
     step
@@ -191,7 +205,7 @@ def seeded_map(
 
     def run_batch(start: int) -> list[Outcome]:
         return [
-            task(np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(index,))))
+            task(np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(first + index,))))
             for index in range(start, min(start + size, count))
         ]
 

@@ -90,6 +90,7 @@ def map_in_parts(
     jobs: int = 1,
     processes: bool = False,
     step: str = "Working",
+    n_rows: int = -1,
     progress: Progress = silent,
 ) -> Parts:
     """`task` gives each batch's tables, among them `ROWS`.
@@ -102,7 +103,7 @@ def map_in_parts(
     parts = Parts()
 
     def show() -> None:
-        progress(step, parts.n_rows, -1)
+        progress(step, parts.n_rows, n_rows)
 
     if folder is None:
         for tables in stream_map(task, batches, jobs=jobs, processes=processes):

@@ -9,10 +9,13 @@ from typing import Any
 import psutil
 from threadpoolctl import threadpool_limits
 
+from psyloom.startup import spare_the_collector
+
 _TASK: list[Callable[[Any], Any]] = []
 
 
 def start(task: Callable[[Any], Any]) -> None:
+    spare_the_collector()
     threadpool_limits(limits=1)
     _TASK.append(task)
     threading.Thread(target=_end_with, args=(psutil.Process().parent(),), daemon=True).start()

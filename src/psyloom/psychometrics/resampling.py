@@ -25,6 +25,7 @@ def run_draws(
     jobs: int,
     step: str,
     progress: Progress,
+    first: int = 0,
 ) -> tuple[list[Outcome], dict[str, int]]:
     """The outcomes of the draws that could be fitted, and how many failed for each reason."""
 
@@ -34,7 +35,7 @@ def run_draws(
         except FitError as reason:
             return reason.with_traceback(None)  # a traceback would keep the draw's arrays alive
 
-    outcomes = seeded_map(attempt, count, seed=seed, jobs=jobs, step=step, progress=progress)
+    outcomes = seeded_map(attempt, count, seed=seed, first=first, jobs=jobs, step=step, progress=progress)
     failures = Counter(str(outcome) for outcome in outcomes if isinstance(outcome, FitError))
     fitted = [outcome for outcome in outcomes if not isinstance(outcome, FitError)]
     return fitted, dict(failures.most_common())

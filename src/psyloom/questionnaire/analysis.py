@@ -11,6 +11,7 @@ from psyloom.questionnaire.constructs.analysis import analyse_constructs, defini
 from psyloom.questionnaire.content.analysis import analyse_content
 from psyloom.questionnaire.domains.analysis import analyse_domains
 from psyloom.questionnaire.domains.report import TOTAL
+from psyloom.questionnaire.duration import estimate_duration
 from psyloom.questionnaire.efa.analysis import analyse_efa, compare_counts, efa_solution
 from psyloom.questionnaire.factors.analysis import analyse_factors, scales_in_use
 from psyloom.questionnaire.groups.analysis import analyse_groups
@@ -27,6 +28,7 @@ from psyloom.questionnaire.presentation import labels
 from psyloom.questionnaire.renaming import read_names
 from psyloom.questionnaire.report import report
 from psyloom.questionnaire.result import QuestionnaireResult
+from psyloom.questionnaire.reuse import Draws
 from psyloom.questionnaire.sample import check_people, read_sample, sample_component
 from psyloom.questionnaire.scale_tables import scale_components
 from psyloom.questionnaire.scales.basis import basis_of
@@ -77,11 +79,14 @@ def analyse(options: Options) -> QuestionnaireResult:
     fit = fit_network(explored.responses, options)
     group_fits = fit_groups(explored, options)
     words = words_of(survey, renaming, options)
+    draws = Draws(fit, options)
+    if not draws.has_any:
+        estimate_duration(explored, fit, group_fits[0], options)
     parallel = parallel_analysis(explored, **options.pick("seed", "jobs", "progress"))
     efa = added(analyse_efa(explored, parallel, options))
     components.append(compare_counts(explored, efa, options, is_asked_for=options.holdout))
 
-    bootstrap = added(analyse_network(fit, options))
+    bootstrap = added(analyse_network(fit, draws, options))
     found, scoring = (
         ega_solution(fit, bootstrap),
         Scoring(survey, correlate(explored, method="pearson"), words, options),
@@ -92,7 +97,7 @@ def analyse(options: Options) -> QuestionnaireResult:
     domains = added(analyse_domains(scoring, fit, structure, choice))
     factors = added(analyse_factors(scoring, fit, structure, choice, domains, renaming, options.bootstrap))
     scales = scales_in_use(factors, domains, components[-1].tables["scores"])
-    paired = pair_occasions(explored, fit, factors, options)
+    paired = pair_occasions(explored, fit, factors, draws, options)
     families = added(compare_scores(survey.study, who, scales, bool(group_fits[0]) + (paired[0] is not None)))
     confirmed = added(confirm_explored(scoring, scales, choice.chosen.is_estimated, is_held))
     if options.holdout:
@@ -103,11 +108,13 @@ def analyse(options: Options) -> QuestionnaireResult:
     components.insert(
         1, careless_component(read, careless, about_rows, seen, fit, structure, factors, options)
     )
-    diagnostics = added(analyse_diagnostics(explored, fit, factors, structure.verdict == "none", options))
+    diagnostics = added(
+        analyse_diagnostics(explored, fit, factors, structure.verdict == "none", draws, options)
+    )
     loadings = added(analyse_words(survey, words, factors.membership, factors.scales, options))
     topological = diagnostics.dependent_overlap if diagnostics else 0 * fit.network
     overlap = added(analyse_overlap(explored, words, fit, topological, factors.membership, options))
-    groups = added(analyse_groups(explored, group_fits, fit, factors, words, families, options))
+    groups = added(analyse_groups(explored, group_fits, fit, factors, words, families, draws, options))
     occasions = added(analyse_occasions(explored, paired, fit, factors, families))
 
     meanings = Meanings(words, survey.items["text"].dropna()) if words else None
@@ -149,4 +156,5 @@ def analyse(options: Options) -> QuestionnaireResult:
         constructs=constructs,
         groups=groups,
         occasions=occasions,
+        draws=draws.kept,
     )

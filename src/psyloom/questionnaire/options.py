@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from psyloom.doors import option
 from psyloom.errors import SettingError
 from psyloom.options import About, Option, kinds, shared
 from psyloom.options.shared import FilePath
+from psyloom.prose import listed
 from psyloom.psychometrics.choices import BootstrapType, Correlation, Extraction, Model, Rotation
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from psyloom.readers import Survey
     from psyloom.readers.items.constructs import ConstructSource
     from psyloom.readers.items.files import ItemSource
+    from psyloom.report.result import Result
 
 MOST_GROUPS = 8
 
@@ -225,8 +227,26 @@ class Options(SurveyOptions, WordOptions):
         int,
         Option(
             "Permutations between groups or occasions",
-            "Each refits every network.",
+            "Each refits every network. A test that is plainly not significant stops sooner.",
             least=19,
             is_advanced=True,
         ),
     ] = 999
+    reuse: Annotated[
+        "FilePath | Result | None",
+        Option(
+            "An earlier run",
+            "Its result or its folder. Bootstraps and permutations that would come out the same are taken "
+            "from it.",
+            is_recorded=False,
+        ),
+    ] = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"reuse": None}
+
+    def shortcut(self) -> str:
+        names = ["bootstrap"] * bool(self.bootstrap) + ["group_permutations"] * bool(
+            self.group or self.occasion
+        )
+        return f"For a quicker first look, lower {listed(map(option, names), last='or')}." if names else ""

@@ -1,6 +1,8 @@
 """The result of analysing a questionnaire."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -14,6 +16,7 @@ from psyloom.questionnaire.groups.fits import Groups
 from psyloom.questionnaire.network.diagnostics import Diagnostics
 from psyloom.questionnaire.options import Options
 from psyloom.questionnaire.paraphrases.residuals import WordingResiduals
+from psyloom.questionnaire.reuse import write_draws
 from psyloom.questionnaire.scales.scoring import Factors
 from psyloom.questionnaire.scales.solutions import Solutions
 from psyloom.questionnaire.structure.verdict import Structure
@@ -60,6 +63,8 @@ class QuestionnaireResult(Result):
         Each group's fit in `by_label`, and their `comparison`.
     occasions
         The paired tests between the occasions' networks.
+    draws
+        What a later run can take over, if it gets this result as `reuse`.
 
     Examples
     --------
@@ -87,6 +92,7 @@ class QuestionnaireResult(Result):
     constructs: ConstructLoadings | None
     groups: Groups | None
     occasions: OccasionComparison | None
+    draws: Mapping[str, Any]
 
     @property
     def summary(self) -> dict[str, Any]:
@@ -111,6 +117,10 @@ class QuestionnaireResult(Result):
     def names(self) -> pd.DataFrame:
         """Edit it, and pass it back as `names`."""
         return self.tables["names"]
+
+    def write_attachments(self, folder: Path) -> None:
+        super().write_attachments(folder)
+        write_draws(folder, self.draws)
 
     def plot_correlations(self, ax: Axes | None = None) -> Figure:
         """This and its kin draw on `ax`, or on a figure of their own. `plot` draws any of `figures`."""

@@ -24,7 +24,7 @@ from psyloom.report.document import Document, Draw
 from psyloom.report.folder import staged_output
 from psyloom.report.manifest import DEMO
 from psyloom.report.page import render_page, render_summary
-from psyloom.report.plot.canvas import write_figures
+from psyloom.report.plot.printing import write_figures
 from psyloom.report.records import Settings, write_results, write_tables
 from psyloom.report.sharing import ROWS, write_sharing
 from psyloom.report.word_file import write_word_file
@@ -156,7 +156,7 @@ class Result:
         uses_parts = any(parts.is_stored for parts in self.long_tables.values())
         owner = DEMO if self.is_demo else self.command
         with staged_output(out, self.inputs, command=owner, uses_parts=uses_parts) as folder:
-            svgs = write_figures(folder / "figures", self.figures, progress)
+            finish_figures = write_figures(folder / "figures", self.figures, progress)
             tables = write_tables(folder / "tables", {**self.long_tables, **self.tables})
             for name, graph in self.graphs.items():
                 (folder / "graphs").mkdir(exist_ok=True)
@@ -177,7 +177,8 @@ class Result:
                 repeat,
             )
             # A file's name may hold bytes that the locale could not decode.
-            (folder / "report.html").write_bytes(render_page(document, svgs).encode(errors="surrogateescape"))
+            page = render_page(document, finish_figures())
+            (folder / "report.html").write_bytes(page.encode(errors="surrogateescape"))
             write_sharing(folder, self.personal_files, has_quotes=bool(options.get("quotes")))
         return Path(out) / "report.html"
 

@@ -11,6 +11,7 @@ from typing import Any, ParamSpec, TypeVar, cast, get_args
 from psyloom.options import BaseOptions, Option, declared
 from psyloom.report.document import Document
 from psyloom.report.result import Result
+from psyloom.runs.forecast import forecasting
 from psyloom.runs.inputs import files_of, recorded
 
 Arguments = ParamSpec("Arguments")
@@ -35,10 +36,13 @@ def analysis(
                 signature.bind(*arguments, **keywords)
             except TypeError as slip:  # or it would name a class that the user has never heard of
                 raise TypeError(f"{driver.__name__}() {slip}") from None
-            result = driver(options(*arguments, **keywords))
-            used = result.options
+            given = options(*arguments, **keywords)
+            with forecasting(given.progress, given.shortcut()) as progress:
+                result = driver(replace(given, progress=progress))
+            used = replace(result.options, progress=given.progress)
             return replace(
                 result,
+                options=used,
                 report=report,
                 given=recorded(used),
                 inputs=files_of(type(used), vars(used)),

@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.stats import false_discovery_control, norm, rankdata, sem
+from scipy.stats import binom, false_discovery_control, norm, rankdata, sem
 
 from psyloom.arrays import Floats, Integers, Vectors
 
@@ -39,8 +39,17 @@ def permutation_p(observed: ArrayLike, shuffled: Floats) -> Floats:
     return (as_large + 1) / (len(shuffled) + 1)
 
 
+def is_plainly_above(observed: Floats, shuffled: Floats, level: float) -> bool:
+    """Whether more permutations would leave every p-value above `level`, in all but one case of 1,000.
+
+    A test that stops here is not significant, and one that goes on is the usual one. So no error rate rises.
+    """
+    as_large = (shuffled >= observed - _TIE).sum(axis=0)
+    return bool((as_large > binom.isf(0.001, len(shuffled), level))[~np.isnan(observed)].all())
+
+
 def is_borderline(
-    p: ArrayLike, permutations: int, adjusted: ArrayLike | None = None, level: float = ALPHA
+    p: ArrayLike, permutations: ArrayLike, adjusted: ArrayLike | None = None, level: float = ALPHA
 ) -> np.ndarray:
     """Whether another seed could put a p-value, or any share of draws, on the other side of `level`.
 
@@ -49,7 +58,7 @@ def is_borderline(
     raw = np.asarray(p, dtype=float)
     factor = 1.0 if adjusted is None else np.asarray(adjusted, dtype=float) / raw
     needed = np.minimum(level / factor, 1)
-    return np.abs(raw - needed) <= MONTE_CARLO_SES * np.sqrt(needed * (1 - needed) / permutations)
+    return np.abs(raw - needed) <= MONTE_CARLO_SES * np.sqrt(needed * (1 - needed) / np.asarray(permutations))
 
 
 def is_close_call(margins: Floats) -> bool:

@@ -23,7 +23,7 @@ from psyloom.corpus.classification.estimator import TextClassifier
 from psyloom.corpus.classification.features import Features, Numbers, extract_features
 from psyloom.corpus.classification.measures import Codes, class_table, confusion_table, measure_methods
 from psyloom.corpus.posts.reading import encode_posts, labels_of, read_corpus
-from psyloom.language.encoders import load_encoder
+from psyloom.language.encoders import load_encoder_for_posts
 from psyloom.learning import Fold, grouped_folds
 from psyloom.notes import Note
 from psyloom.parallel import ordered_map
@@ -118,7 +118,7 @@ def classify(options: Options) -> Classification:
 def _features(texts: list[str], options: Options) -> Features:
     encoder = None
     if options.needs_encoder:
-        encoder = load_encoder(encoder_model=options.encoder_model, progress=options.progress)
+        encoder = load_encoder_for_posts(encoder_model=options.encoder_model, progress=options.progress)
     encode = partial(encode_posts, jobs=options.jobs, progress=options.progress)
     return extract_features(texts, [METHODS[name] for name in options.tested_methods], None, encoder, encode)
 

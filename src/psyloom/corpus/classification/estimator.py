@@ -20,10 +20,10 @@ from psyloom.corpus.classification.algorithms import METHODS, Method, method_nam
 from psyloom.corpus.classification.features import FeatureMap, Features, Numbers, extract_features
 from psyloom.corpus.posts.reading import encode_posts
 from psyloom.doors import option
-from psyloom.downloads import ENGLISH_ENCODER
 from psyloom.errors import DataError, SettingError
 from psyloom.language.cleaning import clean
-from psyloom.language.encoders import Encoder, load_encoder, load_same_encoder
+from psyloom.language.encoders import Encoder, load_encoder_for_posts, load_same_encoder
+from psyloom.language.encoders.registry import QUANTISED_ENCODER
 from psyloom.learning import (
     Forest,
     LinearProbabilities,
@@ -201,7 +201,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         about, arrays = saved.about, saved.arrays
         model = cls(about["method"], seed=about["seed"])
         model.encoder_ = saved.needed_encoder if model.recipe.vectors else None
-        if model.encoder_ and model.encoder_.name != ENGLISH_ENCODER:  # a clone is fitted with the same
+        if model.encoder_ and model.encoder_.name != QUANTISED_ENCODER:  # a clone is fitted with the same
             model.encoder_model = model.encoder_.name
         terms = pd.Index(arrays["terms"].tobytes().decode().splitlines(), dtype=object)
         model.classes_, model.about_ = np.array(about["classes"]), about["training"]
@@ -221,7 +221,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return extract_features(cleaned, [self.recipe], terms, encoder, partial(encode_posts, jobs=self.jobs))
 
     def _training_features(self, texts: list[str]) -> Features:
-        encoder = load_encoder(encoder_model=self.encoder_model) if self.recipe.vectors else None
+        encoder = load_encoder_for_posts(encoder_model=self.encoder_model) if self.recipe.vectors else None
         cleaned = [clean(text, DEFAULT_PRIVACY) for text in texts]
         tally = tally_uses((one.uses for one in cleaned), (one.text for one in cleaned))
         features = self._extract([one.text for one in cleaned], None, encoder)

@@ -106,6 +106,7 @@ class PostStream:
             jobs=jobs,
             processes=processes,
             step=step,
+            n_rows=len(self.study.table),
             progress=progress,
         )
 

@@ -33,12 +33,16 @@ from psyloom.corpus.themes.stressors.analysis import (
 from psyloom.corpus.themes.stressors.model import load_stressor_model
 from psyloom.corpus.themes.words import plain_words
 from psyloom.doors import renamed
-from psyloom.language.encoders import Encoder, load_encoder, load_same_encoder
+from psyloom.language.encoders import Encoder, load_encoder_for_posts, load_same_encoder
 from psyloom.language.encoders.sentences import Sentences, encode_sentences, readable
+from psyloom.parallel.maps import workers
 from psyloom.privacy import Privacy
 from psyloom.readers.lexicons.liwc import read_liwc
 from psyloom.readers.study.design import Design
 from psyloom.runs import analysis
+from psyloom.runs.forecast import forecast, seconds_for
+
+_TIMED_POSTS, _LONGEST_TIMED = 20, 2_000  # the latter in characters
 
 
 @analysis(Options, report)
@@ -73,13 +77,16 @@ def find_themes(options: Options) -> Themes:
     )
     if saved:
         check_language(saved, posts.language)
-    if is_english := (language := posts.language.code) == "en":
+    language, chosen = posts.language.code, options.pick("encoder_model", "progress")
+    encoder = (
+        load_same_encoder(saved.encoder, **chosen) if saved else load_encoder_for_posts(language, **chosen)
+    )
+    if is_english := language == "en":
         dictionary = dictionary or stressor_dictionary()
-        load_same_encoder(load_stressor_model().encoder, progress=progress)  # before any worker asks for it
-    chosen = options.pick("encoder_model", "progress")
-    encoder = load_same_encoder(saved.encoder, **chosen) if saved else load_encoder(language, **chosen)
+        load_stressor_model().own_encoder(encoder, progress)  # before any worker asks for it
     if not options.keep_non_answers:
-        posts = without_non_answers(posts, options.missing)
+        posts = without_non_answers(posts, options.missing, encoder)
+    forecast().after("Parsing", partial(_seconds_after_parsing, posts, encoder, options.jobs))
     with renamed(k="n_clusters"):
         sample = parse_sample(posts, options)
         sentences = encode_sentences(
@@ -137,6 +144,14 @@ def find_themes(options: Options) -> Themes:
         graph=graph,
         categories=() if dictionary is None else dictionary.categories,
     )
+
+
+def _seconds_after_parsing(posts: Posts, encoder: Encoder, jobs: int) -> float:
+    """All posts are encoded. Timing a few beside the parsers gives too much, which allows for the rest."""
+    texts = posts.texts
+    few = [text[:_LONGEST_TIMED] for text in texts[:: max(len(texts) // _TIMED_POSTS, 1)]]
+    seconds = seconds_for(partial(encode_sentences, few, encoder, language=posts.language.code))
+    return seconds * sum(map(len, texts)) / sum(map(len, few)) / workers(jobs)
 
 
 def _fit(posts: Posts, sample: Sample, sentences: Sentences, encoder: Encoder, options: Options) -> Fit:

@@ -14,7 +14,7 @@ from psyloom.corpus.themes.fitting import he_or_she
 from psyloom.corpus.themes.model import ThemeModel, without_direction
 from psyloom.corpus.themes.options import Options
 from psyloom.corpus.themes.stressors.model import load_stressor_model
-from psyloom.language.encoders import Encoder, load_encoder, load_same_encoder
+from psyloom.language.encoders import Encoder, load_encoder_for_posts, load_same_encoder
 from psyloom.language.encoders.sentences import Sentences, encode_sentences, sentences_of
 from psyloom.parallel.batches import batches, map_batches
 
@@ -75,8 +75,8 @@ def _stressors(texts: Sequence[str], sentences: Sentences, encoder: Encoder, lan
     if language != "en":
         return pd.DataFrame(index=range(len(texts)), columns=list(_STRESSOR)).astype(_STRESSOR)
     model = load_stressor_model()
-    if encoder.identity != model.encoder:
-        sentences = encode_sentences(texts, encoder := load_same_encoder(model.encoder))
+    if (own := model.own_encoder(encoder)) is not encoder:
+        sentences = encode_sentences(texts, encoder := own)
     vectors = sentences.vectors[sentences.weights.indices].astype(float)
     by_post = np.split(vectors, sentences.weights.indptr[1:-1])
     return model.label(list(map(sentences_of, texts)), by_post, partial(encode_batch, encoder=encoder))
@@ -106,7 +106,7 @@ def read_meanings(texts: Sequence[str], *, encoder_model: str | None = None) -> 
     >>> read_meanings(["My boss gives me too much work."]).stressors["stressor"].tolist()
     ['Work']
     """
-    sentences, stressors = _encoded(texts, load_encoder(encoder_model=encoder_model), "en")
+    sentences, stressors = _encoded(texts, load_encoder_for_posts(encoder_model=encoder_model), "en")
     return Embedded(sentences.of_texts(), stressors)
 
 
@@ -136,7 +136,7 @@ def assign_posts(
     ['cluster', 'stressor', 'probability', 'confident']
     """
     if centroids.encoder is None:
-        encoder = load_encoder(encoder_model=encoder_model)
+        encoder = load_encoder_for_posts(encoder_model=encoder_model)
     else:
         encoder = load_same_encoder(centroids.encoder, encoder_model=encoder_model)
     sentences, stressors = _encoded(texts, encoder, centroids.language)

@@ -15,7 +15,7 @@ from psyloom.arrays import Vectors
 from psyloom.corpus.posts.reading import Posts, encode_batch, encode_posts
 from psyloom.corpus.themes.stressors.model import OTHER, load_stressor_model
 from psyloom.language.cleaning import NON_ANSWER
-from psyloom.language.encoders import Encoder, load_same_encoder
+from psyloom.language.encoders import Encoder
 from psyloom.language.english import FUNCTION_WORDS, is_english_word
 from psyloom.language.lexicons.wordnet import wordnet
 from psyloom.language.rules import get_language
@@ -29,18 +29,22 @@ _NEEDED = np.array([(0.45, 0, 0.25), (0.55, 0.08, 0.5), (0.8, 0.2, 0.25)])
 _WORD = re.compile(r"[^\W\d_]+")
 
 
-def without_non_answers(posts: Posts, codes: Sequence[object] = ()) -> Posts:
+def without_non_answers(posts: Posts, codes: Sequence[object] = (), encoder: Encoder | None = None) -> Posts:
     """They get a status of their own. `codes` are further ones, by the user's word."""
     texts = pd.Series(posts.texts, dtype="str").drop_duplicates()
     is_named = texts.str.casefold().isin([str(code).casefold() for code in codes])
-    found = posts.table["text"].isin(texts[is_named | are_non_answers(list(texts), posts.language.code)])
+    found = posts.table["text"].isin(
+        texts[is_named | are_non_answers(list(texts), posts.language.code, encoder)]
+    )
     table = posts.table.assign(
         status=posts.table["status"].mask(found, NON_ANSWER), text=posts.table["text"].mask(found, "")
     )
     return replace(posts, table=table)
 
 
-def are_non_answers(texts: Sequence[str], language: str = "en") -> NDArray[np.bool_]:
+def are_non_answers(
+    texts: Sequence[str], language: str = "en", encoder: Encoder | None = None
+) -> NDArray[np.bool_]:
     """One is short, names no subject, and is nearer in meaning to an example of one than to any answer.
 
     That rule is English. In another language, only the phrases that are listed count.
@@ -56,7 +60,7 @@ def are_non_answers(texts: Sequence[str], language: str = "en") -> NDArray[np.bo
     if not len(rows):
         return found
     short, model = [texts[row] for row in rows.tolist()], load_stressor_model()
-    encoder = load_same_encoder(model.encoder)
+    encoder = model.own_encoder(encoder)
     vectors = encode_posts([_plain(text) for text in short], encoder)
     declining, answering = ((vectors @ examples.T).max(axis=1) for examples in _example_vectors(encoder))
     plain = model.linear.predict_proba(vectors)[:, model.names.index(OTHER)]

@@ -95,6 +95,7 @@ def score(options: Options) -> DistressScores:
         origin=origin,
         jobs=options.jobs,
         step="Scoring",
+        n_rows=len(study.table),
         progress=options.progress,
     )
     sample = parts.sample(options.seed)

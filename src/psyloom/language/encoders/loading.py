@@ -18,7 +18,7 @@ from psyloom.downloads import (
 from psyloom.errors import ModelUnavailableError, SettingError
 from psyloom.language.encoders.encoder import Encoder
 from psyloom.language.encoders.minilm import MiniLM
-from psyloom.language.encoders.registry import card_of, registered_name
+from psyloom.language.encoders.registry import ENGLISH_ENCODERS, QUANTISED_ENCODER, card_of, registered_name
 from psyloom.language.encoders.transformer import Transformer
 from psyloom.language.rules import Language, get_language
 from psyloom.progress import Progress, silent
@@ -55,12 +55,24 @@ def load_encoder(
             _require_extra(f"Text in {rules.name} needs the multilingual sentence encoder, which is")
         return _load(ENGLISH_ENCODER if rules.code == "en" else MULTILINGUAL_ENCODER, None, progress)
     source = _source(encoder_model)
-    if source == ENGLISH_ENCODER and rules.code != "en":
+    if source in ENGLISH_ENCODERS and rules.code != "en":
         raise SettingError(
             f"{card_of(ENGLISH_ENCODER).title} reads only English. For {rules.name}, name a multilingual "
             f"model, or leave out {option('encoder_model')}."
         )
     return _load(source, None, progress)
+
+
+def load_encoder_for_posts(
+    language: Language | str = "en", *, encoder_model: str | None = None, progress: Progress = silent
+) -> Encoder:
+    """As `load_encoder`, but English is by default read in 8 bits, since a corpus is long."""
+    if (
+        encoder_model is None
+        and (get_language(language) if isinstance(language, str) else language).code == "en"
+    ):
+        encoder_model = QUANTISED_ENCODER
+    return load_encoder(language, encoder_model=encoder_model, progress=progress)
 
 
 def load_same_encoder(
@@ -75,7 +87,7 @@ def load_same_encoder(
     if was_folder:
         is_same = isinstance(source, Path) and _fingerprint(source) == recorded.revision
     else:
-        is_same = source == recorded.name and pinned_encoder(recorded.name) in (None, recorded)
+        is_same = source == recorded.name and _pinned(recorded.name) in (None, recorded)
     if is_same:
         return _load(source, recorded.revision, progress)
     if was_folder:
@@ -111,17 +123,31 @@ def _source(encoder_model: str) -> str | Path:
     return name if "/" in name or "\\" in name else f"sentence-transformers/{name}"
 
 
+def _made_from(name: str) -> str:
+    return ENGLISH_ENCODER if name == QUANTISED_ENCODER else name
+
+
+def _pinned(name: str) -> EncoderId | None:
+    pinned = pinned_encoder(_made_from(name))
+    return pinned and pinned._replace(name=name)
+
+
+def is_same_model(first: EncoderId, second: EncoderId) -> bool:
+    """Whether they differ at most in their precision."""
+    return (_made_from(first.name), first.revision) == (_made_from(second.name), second.revision)
+
+
 def _locate(source: str | Path, revision: str | None, progress: Progress) -> tuple[EncoderId, Path]:
     if isinstance(source, Path):
         return EncoderId(source.name, _fingerprint(source)), source
-    if pinned := pinned_encoder(source):
-        return pinned, fetch_model(source, progress=progress)
+    if pinned := _pinned(source):
+        return pinned, fetch_model(_made_from(source), progress=progress)
     folder = fetch_from_hub(source, revision, progress)
     return EncoderId(source, folder.name), folder
 
 
 def _load(source: str | Path, revision: str | None, progress: Progress) -> Encoder:
-    if source != ENGLISH_ENCODER:
+    if source not in ENGLISH_ENCODERS:
         name = source.name if isinstance(source, Path) else card_of(source).title
         _require_extra(f"The sentence encoder {name} needs sentence-transformers, which is")
     return _open(*_locate(source, revision, progress))
@@ -129,7 +155,7 @@ def _load(source: str | Path, revision: str | None, progress: Progress) -> Encod
 
 @lru_cache(maxsize=2)  # themes use the chosen encoder beside the default one
 def _open(identity: EncoderId, folder: Path) -> Encoder:
-    encoder = (MiniLM if identity.name == ENGLISH_ENCODER else Transformer)(identity, folder)
+    encoder = (MiniLM if identity.name in ENGLISH_ENCODERS else Transformer)(identity, folder)
     own_folder = str(folder) if identity.revision.startswith(_FINGERPRINT) else None
     encoder.reload = partial(load_same_encoder, identity, encoder_model=own_folder)
     return encoder

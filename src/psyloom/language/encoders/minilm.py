@@ -4,20 +4,23 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from functools import lru_cache, partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from psyloom.arrays import Vectors
-from psyloom.downloads import EncoderId
+from psyloom.downloads import EncoderId, built_once
 from psyloom.errors import ModelUnavailableError
 from psyloom.language.encoders.encoder import Encoder
+from psyloom.language.encoders.registry import QUANTISED_ENCODER, UNRELATED
 
 _DIMENSIONS = 384
 _MOST_TOKENS = 254  # with the two marks around them, what the model was trained on
 _TOKENS_A_BATCH = 384  # larger batches fall out of the processor's cache
+_QUANTISED_EDITION = 1  # saved models rest on it, so another way of rounding needs another encoder's name
 
 
 class MiniLM(Encoder):
@@ -36,19 +39,27 @@ class MiniLM(Encoder):
         options.intra_op_num_threads = 1  # sums are then rounded alike on any number of cores
         options.log_severity_level = 3
         try:
-            self._session = onnxruntime.InferenceSession(
-                folder / "onnx/model.onnx", options, ["CPUExecutionProvider"]
-            )
             recipe = json.loads((folder / "tokenizer.json").read_text("utf-8"))
             rules: Any = Tokenizer.from_str(json.dumps(recipe | {"padding": None, "truncation": None}))
+            # tokenizers 1.0 has a compile step, and the older one that sentence-transformers needs has none.
+            self._tokenizer = rules.compile() if hasattr(rules, "compile") else rules
+            model: Path | bytes = folder / "onnx/model.onnx"
+            if self.name == QUANTISED_ENCODER:
+                options.add_session_config_entry("session.x64quantprecision", str(int(_does_overflow())))
+                name = f"minilm-int8-{self.revision[:12]}-{_QUANTISED_EDITION}"
+                model = built_once(name, partial(self._quantised, folder / "onnx/model.onnx"))
+            self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         except Exception as reason:  # neither library's errors have a narrower base
             raise ModelUnavailableError(
                 f"The sentence encoder in {folder} cannot be loaded ({reason}). Run `psyloom doctor`."
             ) from reason
-        # tokenizers 1.0 has a compile step, and the older release that sentence-transformers needs has none.
-        self._tokenizer = rules.compile() if hasattr(rules, "compile") else rules
         self._start, self._end = self._tokenizer.encode("").ids
         self._count_tokens = lru_cache(maxsize=100_000)(lambda word: len(self._tokens(word)))
+
+    def _quantised(self, path: Path) -> bytes:
+        from psyloom.language.encoders.quantising import quantise
+
+        return quantise(path, [_inputs([self._tokenizer.encode(text).ids]) for text in UNRELATED])
 
     def _embed(self, texts: Sequence[str], jobs: int) -> list[Vectors]:
         return [
@@ -90,8 +101,7 @@ class MiniLM(Encoder):
                 by_length[len(window) + 2].append((row, place, window))
 
         def run(batch: list[tuple[int, int, Any]]) -> None:
-            ids = np.array([[self._start, *window, self._end] for *_, window in batch], dtype=np.int64)
-            inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": ids * 0}
+            inputs = _inputs([[self._start, *window, self._end] for *_, window in batch])
             for (row, place, _), states in zip(batch, self._session.run(None, inputs)[0], strict=True):
                 results[row][place] = summarise(states)
 
@@ -107,3 +117,25 @@ class MiniLM(Encoder):
         finally:
             pool.shutdown(cancel_futures=True)
         return results
+
+
+def _does_overflow() -> bool:
+    """Older processors clip sums of 8-bit products. The way around that is slow, so others are spared it."""
+    import onnxruntime
+
+    def build() -> bytes:
+        return import_module("psyloom.language.encoders.quantising").largest_product(_DIMENSIONS)
+
+    session = onnxruntime.InferenceSession(
+        built_once("largest-product", build), providers=["CPUExecutionProvider"]
+    )
+    return bool(
+        (
+            session.run(None, {"x": np.full((8, _DIMENSIONS), 255, np.uint8)})[0] != 255 * 127 * _DIMENSIONS
+        ).any()
+    )
+
+
+def _inputs(tokens: list[list[int]]) -> dict[str, Any]:
+    ids = np.array(tokens, dtype=np.int64)
+    return {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": ids * 0}

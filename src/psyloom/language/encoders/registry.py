@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from psyloom.downloads import ENGLISH_ENCODER, MULTILINGUAL_ENCODER
 
+QUANTISED_ENCODER = "all-MiniLM-L6-v2-int8"  # made from the English one, on the user's machine
+ENGLISH_ENCODERS = (ENGLISH_ENCODER, QUANTISED_ENCODER)
+
 
 class Thresholds(NamedTuple):
     """Cosines, which mean something only for the model that they were set for.
@@ -45,6 +48,7 @@ _CARDS = {
         thresholds=DEFAULT_THRESHOLDS,
         other_names=("sentence-transformers/all-MiniLM-L6-v2", "minilm"),
     ),
+    QUANTISED_ENCODER: Card("all-MiniLM-L6-v2, quantised to 8 bits", thresholds=DEFAULT_THRESHOLDS),
     MULTILINGUAL_ENCODER: Card("paraphrase-multilingual-MiniLM-L12-v2", thresholds=DEFAULT_THRESHOLDS),
 }
 

@@ -1,12 +1,16 @@
 """WordNet 3.0 (Miller, 1995): the senses of English words, and the links between them."""
 
 import lzma
+import marshal
 import re
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator, KeysView
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from typing import NamedTuple
+
+from psyloom.downloads import built_once
 
 WORD_CLASSES = ("NOUN", "VERB", "ADJ", "ADV")
 
@@ -34,15 +38,14 @@ class WordNet:
     """A sense is a number. Words are looked up in lower case, with spaces between the parts of a name."""
 
     def __init__(self) -> None:
-        self._lines = _table("senses")
-        self._senses: dict[str, list[int]] = defaultdict(list)
-        entries = "\n".join(line.split("\t", 2)[1] for line in self._lines).lower()
-        for sense, names in enumerate(_COUNTS.sub("|", entries).replace("_", " ").split("\n")):
-            for name in names.split("|")[:-1]:
-                self._senses[name].append(sense)
+        packed = _packed("senses")
+        index = built_once(f"wordnet-{zlib.crc32(packed):08x}-{marshal.version}", partial(_index, packed))
+        self._lines: list[str]
+        self._senses: dict[str, tuple[int, ...]]
+        self._lines, self._senses = marshal.loads(index)
         self._irregular = {
             (_CLASS_OF_TAG[tag], form): bases
-            for tag, form, *bases in (line.split() for line in _table("irregular"))
+            for tag, form, *bases in (line.split() for line in _table(_packed("irregular")))
         }
         self._hyponyms: dict[int, list[int]] = defaultdict(list)
 
@@ -131,6 +134,19 @@ def wordnet() -> WordNet:
     return WordNet()
 
 
-def _table(stem: str) -> list[str]:
-    packed = files("psyloom.language").joinpath(f"data/wordnet_{stem}.txt.xz").read_bytes()
+def _index(packed: bytes) -> bytes:
+    """The lines, and the senses of each word."""
+    lines, senses = _table(packed), defaultdict(list)
+    entries = "\n".join(line.split("\t", 2)[1] for line in lines).lower()
+    for sense, names in enumerate(_COUNTS.sub("|", entries).replace("_", " ").split("\n")):
+        for name in names.split("|")[:-1]:
+            senses[name].append(sense)
+    return marshal.dumps((lines, {name: tuple(own) for name, own in senses.items()}))
+
+
+def _packed(stem: str) -> bytes:
+    return files("psyloom.language").joinpath(f"data/wordnet_{stem}.txt.xz").read_bytes()
+
+
+def _table(packed: bytes) -> list[str]:
     return lzma.decompress(packed).decode().splitlines()

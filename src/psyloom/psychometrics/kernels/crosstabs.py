@@ -4,12 +4,13 @@ Each answer is one bit, so a cell of a table is the number of bits that two colu
 A missing answer sets no bit, which is pairwise deletion.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from psyloom.arrays import Flags, Floats, Integers
 from psyloom.psychometrics.kernels.compiling import kernel
-from psyloom.psychometrics.kernels.intrinsics import count_bits
 
 Bits = NDArray[np.uint64]
 Codes = NDArray[np.uint8]
@@ -70,7 +71,7 @@ def _count_shared(by_category: Bits, offsets: Integers, is_complete: Flags, tabl
     totals = np.zeros(offsets[-1], dtype=np.int64)
     for a in range(offsets[-1]):
         for block in range(by_category.shape[1]):
-            totals[a] += count_bits(by_category[a, block])
+            totals[a] += _count_bits(by_category[a, block])
     pair = 0
     for first in range(len(offsets) - 1):
         top, n_rows = offsets[first], offsets[first + 1] - offsets[first]
@@ -81,7 +82,7 @@ def _count_shared(by_category: Bits, offsets: Integers, is_complete: Flags, tabl
                 for b in range(n_columns - is_complete[second]):
                     shared, one, two = 0, np.uint64(top + a), np.uint64(left + b)
                     for block in range(by_category.shape[1]):
-                        shared += count_bits(by_category[one, block] & by_category[two, block])
+                        shared += _count_bits(by_category[one, block] & by_category[two, block])
                     tables[pair, a, b] = shared
                     rest -= shared
                 if is_complete[second]:
@@ -93,6 +94,15 @@ def _count_shared(by_category: Bits, offsets: Integers, is_complete: Flags, tabl
                         rest -= tables[pair, a, b]
                     tables[pair, n_rows - 1, b] = rest
             pair += 1
+
+
+@kernel(forceinline=True)
+def _count_bits(word: Any) -> Any:
+    """The compiler knows this recipe, and makes one instruction of it."""
+    word -= (word >> np.uint64(1)) & np.uint64(0x5555555555555555)
+    word = (word & np.uint64(0x3333333333333333)) + ((word >> np.uint64(2)) & np.uint64(0x3333333333333333))
+    word = (word + (word >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
+    return np.int64((word * np.uint64(0x0101010101010101)) >> np.uint64(56))
 
 
 @kernel()

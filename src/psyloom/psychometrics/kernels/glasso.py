@@ -10,7 +10,6 @@ import numpy as np
 
 from psyloom.arrays import Floats
 from psyloom.psychometrics.kernels.compiling import kernel
-from psyloom.psychometrics.kernels.intrinsics import add_row
 
 _MOST_SWEEPS = 5_000
 _MOST_PASSES = 1_000
@@ -51,36 +50,6 @@ def solve(
     return violation
 
 
-@kernel()
-def accept_guess(
-    correlations: Floats,
-    penalty: float,
-    guess: Floats,
-    guessed_slopes: Floats,
-    covariance: Floats,
-    slopes: Floats,
-) -> None:
-    """Move to a guessed solution, if the solver can start from it. No slope changes its sign."""
-    items = len(correlations)
-    for i in range(items):
-        for j in range(items):
-            guess[i, j] = correlations[i, j] + max(-penalty, min(penalty, guess[i, j] - correlations[i, j]))
-        guess[i, i] = 1.0
-    if not math.isnan(log_determinant(guess)):
-        for i in range(items):
-            for j in range(items):
-                covariance[i, j] = guess[i, j]
-                slopes[i, j] = guessed_slopes[i, j] if guessed_slopes[i, j] * slopes[i, j] > 0 else 0.0
-
-
-@kernel()
-def copy_into(target: Floats, source: Floats) -> None:
-    """Assigning to a slice would take seconds to compile."""
-    for i in range(len(source)):
-        for j in range(len(source)):
-            target[i, j] = source[i, j]
-
-
 @kernel(fastmath=_VECTORISE)
 def _sweep(
     correlations: Floats, penalty: float, tolerance: float, covariance: Floats, slopes: Floats, fitted: Floats
@@ -94,32 +63,61 @@ def _sweep(
             fitted[other], active[count] = 0.0, other
             count += slopes[item, other] != 0.0
         for entry in range(count):
-            add_row(fitted, slopes[item, active[entry]], covariance, active[entry])
+            _add_row(fitted, slopes[item, active[entry]], covariance, active[entry])
         for _ in range(_MOST_PASSES):
-            count = 0
-            for other in range(items):
-                active[count] = other
-                is_pulled = abs(correlations[item, other] - fitted[other]) > penalty
-                count += (other != item) & ((slopes[item, other] != 0.0) | is_pulled)
+            if _count_entering(correlations, slopes, fitted, item, penalty):
+                count = 0
+                for other in range(items):
+                    active[count] = other
+                    is_pulled = abs(correlations[item, other] - fitted[other]) > penalty
+                    count += (other != item) & ((slopes[item, other] != 0.0) | is_pulled)
             largest_step = 0.0
             # In a fixed order, descent is some ten times slower where all items correlate. So it is shuffled.
             for left in range(count, 0, -1):
                 state = state * _MULTIPLIER + np.uint64(1)
                 place = ((state >> _HALF) * np.uint64(left)) >> _HALF
                 chosen, active[place] = active[place], active[left - 1]
+                active[left - 1] = chosen
                 slope = slopes[item, chosen]
                 pull = correlations[item, chosen] - fitted[chosen] + slope
                 shrunk = math.copysign(max(abs(pull) - penalty, 0.0), pull)
                 slopes[item, chosen] = shrunk
                 largest_step = max(largest_step, abs(shrunk - slope))
-                add_row(fitted, shrunk - slope, covariance, chosen)
+                _add_row(fitted, shrunk - slope, covariance, chosen)
             if largest_step < tolerance:
                 break
         fitted[item] = 1.0
         for k in range(items):
-            change = max(change, abs(fitted[k] - covariance[item, k]))
-            covariance[item, k] = covariance[k, item] = fitted[k]
+            fitted[k], covariance[item, k] = fitted[k] - covariance[item, k], fitted[k]
+        change = max(change, _largest(fitted))
+        for k in range(items):
+            covariance[k, item] = covariance[item, k]
     return change
+
+
+@kernel(fastmath=_VECTORISE, forceinline=True)
+def _add_row(target: Floats, factor: float, matrix: Floats, row: int) -> None:
+    for k in range(len(target)):
+        target[k] += factor * matrix[row, k]
+
+
+@kernel(forceinline=True)
+def _count_entering(correlations: Floats, slopes: Floats, fitted: Floats, item: int, penalty: float) -> int:
+    """Counting can be vectorised, and listing them cannot."""
+    count = 0
+    for other in range(len(fitted)):
+        is_pulled = abs(correlations[item, other] - fitted[other]) > penalty
+        count += is_pulled & (slopes[item, other] == 0.0) & (other != item)
+    return count
+
+
+@kernel(fastmath=True, forceinline=True)
+def _largest(values: Floats) -> float:
+    largest = 0.0
+    for k in range(len(values)):
+        size = abs(values[k])
+        largest = size if size > largest else largest
+    return largest
 
 
 @kernel(fastmath=_VECTORISE)
@@ -138,7 +136,7 @@ def _fill_precision(covariance: Floats, slopes: Floats, precision: Floats) -> No
 
 @kernel(fastmath=_VECTORISE)
 def _violation(
-    correlations: Floats, penalty: float, covariance: Floats, precision: Floats, product: Floats
+    correlations: Floats, penalty: float, covariance: Floats, precision: Floats, breaches: Floats
 ) -> float:
     """The largest breach of the optimality (KKT) conditions.
 
@@ -146,22 +144,21 @@ def _violation(
     the penalty where there is an edge, and by no more than that where there is none.
     """
     items = len(correlations)
-    worst = 0.0
+    worst, linked = 0.0, np.empty(items + 1, dtype=np.uint64)
     for item in range(items):
         for k in range(items):
-            product[k] = 0.0
-        product[item] = -1.0
-        for other in range(items):
-            weight = precision[item, other]
-            gap = covariance[item, other] - correlations[item, other]
-            if weight == 0.0:
-                worst = max(worst, abs(gap) - penalty)
-                continue
-            if other != item:
-                worst = max(worst, abs(gap - math.copysign(penalty, weight)))
-            add_row(product, weight, covariance, other)
+            weight, gap = precision[item, k], covariance[item, k] - correlations[item, k]
+            allowed = max(-penalty, min(penalty, gap)) if weight == 0.0 else math.copysign(penalty, weight)
+            breaches[k] = gap - allowed
+        breaches[item], count = 0.0, 0
+        worst = max(worst, _largest(breaches))
         for k in range(items):
-            worst = max(worst, abs(product[k]))
+            breaches[k], linked[count] = 0.0, k
+            count += precision[item, k] != 0.0
+        for entry in range(count):
+            _add_row(breaches, precision[item, linked[entry]], covariance, linked[entry])
+        breaches[item] -= 1.0
+        worst = max(worst, _largest(breaches))
     return worst
 
 

@@ -35,9 +35,9 @@ def cluster_sums(said: Matrix, run: Numbers, points: Singles, size: int) -> Sing
     sums = np.zeros((size, points.shape[1]), np.float32)
     for word in range(len(said)):
         if said[word]:
-            weight, total, point = np.float32(said[word]), sums[run[word]], points[word]
-            for axis in range(len(point)):
-                total[axis] += weight * point[axis]
+            weight, cluster = np.float32(said[word]), np.uint64(run[word])
+            for axis in range(points.shape[1]):
+                sums[cluster, axis] += weight * points[word, axis]
     return sums
 
 
@@ -50,9 +50,8 @@ def _gaps(sums: Singles, counts: Matrix, visits: Matrix) -> Matrix:
         for j in range(i):
             if visits[i] and visits[j]:
                 one, other, gap = np.float32(1 / counts[i]), np.float32(1 / counts[j]), np.float32(0)
-                first, second = sums[i], sums[j]
-                for axis in range(len(first)):
-                    step = first[axis] * one - second[axis] * other
+                for axis in range(sums.shape[1]):
+                    step = sums[i, axis] * one - sums[j, axis] * other
                     gap += step * step
                 gaps[i, j] = gaps[j, i] = gap
     return gaps
@@ -147,7 +146,7 @@ def differences(
             for group in range(2):
                 visits[group, cluster] += said[group, word]
         for step in range(len(steps)):
-            start, end = run[steps[step, 0]], run[steps[step, 1]]
+            start, end = np.uint64(run[np.uint64(steps[step, 0])]), np.uint64(run[np.uint64(steps[step, 1])])
             for group in range(2):
                 moves[group, start, end] += moved[group, step]
         total = totals[place, :size]

@@ -6,6 +6,7 @@ correlation to the next, which takes few quadrature nodes.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from scipy.special import ndtri
@@ -13,12 +14,13 @@ from scipy.special import ndtri
 from psyloom.arrays import Flags, Floats
 from psyloom.psychometrics.kernels.compiling import kernel
 from psyloom.psychometrics.kernels.crosstabs import Tables
-from psyloom.psychometrics.kernels.intrinsics import decay
 
 LARGEST_CORRELATION = 0.9999
 
 # Newton's method doubles the correct digits, so a step this small leaves an error near its square.
 _LAST_STEP = 1e-5
+# Two curvatures give the third derivative, and with that a step may be larger for the same error.
+_LAST_ERROR = _LAST_STEP**2
 # Below this, a difference of distribution functions is rounding noise.
 _SMALLEST_PROBABILITY = 1e-14
 
@@ -132,6 +134,7 @@ def _maximise(counts: Floats, n_rows: int, n_columns: int, corners: Floats, grid
     low, high = -LARGEST_CORRELATION, LARGEST_CORRELATION
     angle, rho = 0.0, _starting_value(counts, n_rows, n_columns)
     count = ((n_rows - 1) * (n_columns - 1) + _LANES - 1) // _LANES * _LANES
+    last_rho = last_curvature = np.nan
     for _ in range(100):
         next_angle = math.asin(rho)
         _integrate(angle, next_angle, corners, count)
@@ -161,6 +164,14 @@ def _maximise(counts: Floats, n_rows: int, n_columns: int, corners: Floats, grid
         step = -score / curvature if curvature < 0 else np.inf
         if abs(step) < _LAST_STEP * (1 - abs(rho)):
             return rho + step
+        if (
+            step * step * max(abs(rho - last_rho), abs(step)) < _LAST_ERROR * (1 - abs(rho)) ** 3
+            and last_curvature < 0
+        ):
+            return (
+                rho + step - step * step * (curvature - last_curvature) / (2 * curvature * (rho - last_rho))
+            )
+        last_rho, last_curvature = rho, curvature
         if high - low < 1e-10:
             break
         rho = rho + step if low < rho + step < high else (low + high) / 2
@@ -201,7 +212,7 @@ def _integrate(start: float, end: float, corners: Floats, count: int) -> None:
             weight = _WEIGHTS[rule, node] * (stop - start) / (4 * math.pi)
             scale = 1 / (1 - sine * sine)
             for at in range(count):
-                corners[_BELOW, at] += weight * decay(
+                corners[_BELOW, at] += weight * _decay(
                     (corners[_SQUARES, at] - corners[_PRODUCT, at] * sine) * scale
                 )
         start = stop
@@ -214,6 +225,22 @@ def _differentiate(rho: float, corners: Floats, count: int) -> None:
     for at in range(count):
         product = corners[_PRODUCT, at]
         half_distance = (corners[_SQUARES, at] - product * rho) * scale
-        density = peak * decay(half_distance)
+        density = peak * _decay(half_distance)
         corners[_DENSITY, at] = density
         corners[_BEND, at] = density * (rho + product - 2 * rho * half_distance) * scale
+
+
+@kernel(fastmath={"contract"}, forceinline=True)
+def _decay(x: float) -> Any:
+    """exp(-x) for x >= 0, to the last digit or two.
+
+    Unlike the C library's, a loop over it can be vectorised.
+    """
+    x = x if x < 700.0 else 700.0
+    halvings: Any = np.int32(x * 1.4426950408889634 + 0.5)
+    # ln 2 in two parts, so that the remainder keeps its digits.
+    rest = halvings * 0.6931471803691238 - x + halvings * 1.9082149292705877e-10
+    high = 1 / 362880 + rest * (1 / 3628800 + rest * (1 / 39916800 + rest * (1 / 479001600)))
+    middle = 1 / 120 + rest * (1 / 720 + rest * (1 / 5040 + rest * (1 / 40320 + rest * high)))
+    series = 1 + rest * (1 + rest * (1 / 2 + rest * (1 / 6 + rest * (1 / 24 + rest * middle))))
+    return series * np.int64((1023 - halvings) << 52).view(np.float64)

@@ -15,15 +15,16 @@ from psyloom.parallel import DEFAULT_SEED
 from psyloom.progress import Progress, silent
 from psyloom.psychometrics.network.contrasts import (
     Contrast,
-    Permuter,
     Refitter,
     Side,
     Tally,
     contrast,
+    evidence_of,
     over_pairs,
 )
 from psyloom.psychometrics.network.ega import EGA
 from psyloom.psychometrics.network.floors import floor_notes
+from psyloom.psychometrics.network.permuting import Permuter, Trial
 
 _COMPLETENESS_BANDS = (0.3, 0.5, 0.7, 0.85)
 
@@ -36,13 +37,13 @@ class GroupComparison:
     ----------
     tests
         For each `test` and pair of groups: whether it is an `overall` test, its `statistic`, the value
-        `expected` by chance, `p` and `p_adjusted`.
+        `expected` by chance, `p`, `p_adjusted`, and the `permutations` that it took.
     edges
         The difference in each edge that either group has, with `p` and `p_adjusted`.
     loadings
         The same for each item's network loading on its own factor.
     permutations
-        The number of permutations for each comparison.
+        The most permutations that a comparison could take.
     notes
         What was changed or left out on the way, and what may mislead.
 
@@ -81,6 +82,9 @@ def compare_groups(
     adjusted by Benjamini-Hochberg, and single edges and items by the largest difference of each permutation
     (Westfall and Young, 1993), which keeps its power with few permutations.
 
+    Of three or more groups, pairs are tested only if an overall test is significant. A comparison stops early
+    once it is plainly not significant.
+
     This is no test of measurement invariance. Networks come from correlations, so an item whose thresholds
     or intercept differ between the groups goes unseen.
 
@@ -96,7 +100,7 @@ def compare_groups(
         The reverse-keyed items. Loadings and the Jensen-Shannon statistic then follow these keys. Without
         them, the loadings' keys are found from the correlations.
     permutations
-        The number of permutations, at least 19.
+        The most permutations for one comparison, at least 19.
     seed
         The seed of the random draws.
     jobs
@@ -139,18 +143,28 @@ def compare_groups(
     def of_pair(parts: list[Integers], rng: np.random.Generator) -> Contrast:
         return contrast(*shuffled(parts, rng))
 
-    tally = Tally("group", refit.factors)
-    if len(labels) > 2:
-        null = permute(lambda rng: _overall(shuffled(rows, rng)), "Comparing all groups")
-        tally.add_overall(_overall(observed), null)
-    for a, b in combinations(range(len(labels)), 2):
-        draws = permute(partial(of_pair, [rows[a], rows[b]]), f"Comparing {labels[a]} with {labels[b]}")
-        tally.add_pair((labels[a], labels[b]), observed[a], observed[b], draws)
+    def of_all(rng: np.random.Generator) -> Floats:
+        return _overall(shuffled(rows, rng))
+
+    tally, pairs = Tally("group", refit.factors), list(combinations(range(len(labels)), 2))
+    trials = [
+        Trial(contrast(observed[a], observed[b]), partial(of_pair, [rows[a], rows[b]]), Contrast.evidence)
+        for a, b in pairs
+    ]
+    if len(pairs) == 1:
+        permute(trials, f"Comparing {labels[0]} with {labels[1]}")
+    else:
+        permute([overall := Trial(_overall(observed), of_all, evidence_of)], "Comparing all groups")
+        tally.add_overall(overall.observed, overall.null)
+        if tally.is_any_overall_significant:
+            permute(trials, "Comparing pairs of groups")
+    for (a, b), trial in zip(pairs, trials, strict=True):
+        tally.add_pair((labels[a], labels[b]), observed[a], observed[b], trial.null)
     return GroupComparison(*tally.tables(), permutations, tuple(notes))
 
 
 def _overall(sides: list[Side]) -> Floats:
-    return over_pairs([contrast(*pair) for pair in combinations(sides, 2)])
+    return over_pairs(list(combinations(sides, 2)))
 
 
 def _permuted(rows: list[Integers], completeness: Floats, rng: np.random.Generator) -> list[Integers]:

@@ -1,22 +1,17 @@
 """How two networks differ, and how that stands against permutations: of groups and of occasions alike."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import entr
 
 from psyloom.arrays import Floats, Integers
-from psyloom.errors import FitError, check_at_least
-from psyloom.notes import Note
-from psyloom.progress import Progress
 from psyloom.psychometrics.network.ega import EGA, NetworkEstimator
 from psyloom.psychometrics.network.loadings import leading_signs, membership_matrix, revised_loadings
-from psyloom.psychometrics.resampling import failure_notes, run_draws
 from psyloom.psychometrics.sample.screening import key_signs
-from psyloom.stats import benjamini_hochberg, holm, max_statistic_p, permutation_p
+from psyloom.stats import ALPHA, benjamini_hochberg, holm, max_statistic_p, permutation_p
 
 # Values of the column `test`, to pick rows by.
 NETWORK_TEST = "network similarity (Frobenius)"
@@ -33,8 +28,6 @@ _EVIDENCE = {
 }
 _OVERALL = [NETWORK_TEST, LOADING_TEST]
 
-Outcome = TypeVar("Outcome")
-
 
 class Side(NamedTuple):
     """The network of one group, or of one occasion."""
@@ -47,9 +40,13 @@ class Side(NamedTuple):
 
 class Contrast(NamedTuple):
     statistics: Floats  # in the order of _EVIDENCE
-    precision: float
     edges: Floats
     loadings: Floats
+
+    def evidence(self) -> Floats:
+        """All that must be settled before it may stop. The largest edge is among the statistics."""
+        largest = np.abs(self.loadings).max() if len(self.loadings) else np.nan
+        return np.append(evidence_of(self.statistics), largest)
 
 
 class Refitter:
@@ -68,46 +65,38 @@ class Refitter:
         return Side(len(rows), weights, weights * self._flip, loadings)
 
 
-@dataclass(frozen=True)
-class Permuter:
-    permutations: int
-    seed: int
-    jobs: int
-    progress: Progress
-    notes: list[Note]  # it adds those on failed draws
-
-    def __post_init__(self) -> None:
-        check_at_least("permutations", self.permutations, 19)
-
-    def __call__(self, draw: Callable[[np.random.Generator], Outcome], step: str) -> list[Outcome]:
-        outcomes, failures = run_draws(
-            draw, self.permutations, seed=self.seed, jobs=self.jobs, step=step, progress=self.progress
-        )
-        self.notes.extend(failure_notes(failures, self.permutations, "shuffle"))
-        if len(outcomes) < self.permutations / 2:
-            raise FitError(
-                f"The networks cannot be compared, since most shuffles failed. {next(iter(failures))}"
-            )
-        return outcomes
-
-
 def contrast(first: Side, second: Side) -> Contrast:
-    difference, loadings = first.weights - second.weights, first.loadings - second.loadings
+    difference = first.weights - second.weights
     statistics = [
-        1 / (1 + np.linalg.norm(difference) / np.sqrt(len(difference) / 2)),
-        np.sqrt((loadings**2).mean()) if len(loadings) else np.nan,
+        *_leading(first, second),
         _jensen_shannon_similarity(first.keyed, second.keyed),
         np.abs(first.weights).sum() - np.abs(second.weights).sum(),
         np.abs(difference).max(),
     ]
     edges = difference[np.triu_indices(len(difference), 1)].astype(np.float32)
-    return Contrast(np.array(statistics), 1 / (1 / first.people + 1 / second.people), edges, loadings)
+    return Contrast(np.array(statistics), edges, first.loadings - second.loadings)
 
 
-def over_pairs(contrasts: Sequence[Contrast]) -> Floats:
-    """The mean statistics, weighted so that a small sample's noise does not rule."""
-    precision = [one.precision for one in contrasts]
-    return np.average([one.statistics for one in contrasts], axis=0, weights=precision)
+def _leading(first: Side, second: Side) -> tuple[float, float]:
+    """The statistics of the overall tests."""
+    distance, loadings = np.linalg.norm(first.weights - second.weights), first.loadings - second.loadings
+    return (
+        1 / (1 + distance / np.sqrt(len(first.weights) / 2)),
+        np.sqrt((loadings**2).mean()) if len(loadings) else np.nan,
+    )
+
+
+def over_pairs(pairs: Sequence[tuple[Side, Side]]) -> Floats:
+    """The mean overall statistics, weighted so that a small sample's noise does not rule."""
+    precision = [1 / (1 / first.people + 1 / second.people) for first, second in pairs]
+    return np.average([_leading(*pair) for pair in pairs], axis=0, weights=precision)
+
+
+def evidence_of(statistics: Floats) -> Floats:
+    """Each grows with the difference. They are a contrast's, or the overall ones."""
+    return np.array(
+        [evidence(value) for evidence, value in zip(_EVIDENCE.values(), statistics, strict=False)]
+    )
 
 
 def _jensen_shannon_similarity(first: Floats, second: Floats) -> float:
@@ -135,7 +124,12 @@ class Tally:
         labels = dict(zip(self._pair, (f"all {self._role}s", None), strict=True))
         self._overall = [_tests(observed, null).assign(**labels)]
 
+    @property
+    def is_any_overall_significant(self) -> bool:
+        return bool((holm(self._overall[0]["p"].mask(self._overall[0]["statistic"].isna())) < ALPHA).any())
+
     def add_pair(self, labels: Sequence[object], first: Side, second: Side, null: Sequence[Contrast]) -> None:
+        """Without a `null`, the pair is described and not tested."""
         pair, items = dict(zip(self._pair, labels, strict=True)), self._factors.index
         tests = _tests(contrast(first, second).statistics, [one.statistics for one in null])
         self._tests.append(tests.assign(**pair))
@@ -151,39 +145,42 @@ class Tally:
 
     def tables(self) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
         """Of tests, edges and loadings. The two overall tests are one family, and the rest another."""
-        leading = [one[one["test"].isin(_OVERALL)] for one in self._overall]
-        table = pd.concat([*leading, *self._tests], ignore_index=True)
+        table = pd.concat([*self._overall, *self._tests], ignore_index=True)
         table = table.assign(overall=table.index < len(_OVERALL)).dropna(subset="statistic")
         table["p_adjusted"] = np.where(
             table["overall"],
             holm(table["p"].where(table["overall"])),
             benjamini_hochberg(table["p"].mask(table["overall"])),
         )
-        columns = ["test", *self._pair, "overall", "statistic", "expected", "p", "p_adjusted"]
+        columns = ["test", *self._pair, "overall", "statistic", "expected", "p", "p_adjusted", "permutations"]
         return table[columns], _across_pairs(self._edges), _across_pairs(self._loadings)
 
 
 def _tests(observed: Floats, null: Sequence[Floats]) -> pd.DataFrame:
-    rows = [
-        (test, value, chance.mean(), float(permutation_p(evidence(value), evidence(chance))))
-        for (test, evidence), value, chance in zip(_EVIDENCE.items(), observed, np.array(null).T, strict=True)
-    ]
-    return pd.DataFrame(rows, columns=["test", "statistic", "expected", "p"])
+    expected = p = np.full(len(observed), np.nan)
+    if null:
+        expected = np.mean(null, axis=0)
+        p = permutation_p(evidence_of(observed), np.array([*map(evidence_of, null)]))
+    tests = list(_EVIDENCE)[: len(observed)]
+    columns = {"test": tests, "statistic": observed, "expected": expected, "p": p, "permutations": len(null)}
+    return pd.DataFrame(columns)
 
 
 def _differences(
     labels: dict[str, object], name: str, values: tuple[Floats, Floats], null: Floats
 ) -> pd.DataFrame:
     difference = values[0] - values[1]
-    size, chance = np.abs(difference).astype(null.dtype), np.abs(null)
     columns = {f"{name}_a": values[0], f"{name}_b": values[1], "difference": difference}
-    return pd.DataFrame(
-        labels | columns | {"p": permutation_p(size, chance), "p_adjusted": max_statistic_p(size, chance)}
-    )
+    table = pd.DataFrame(labels | columns | {"p": np.nan, "p_adjusted": np.nan})
+    if not len(null):
+        return table
+    size, chance = np.abs(difference).astype(null.dtype), np.abs(null)
+    return table.assign(p=permutation_p(size, chance), p_adjusted=max_statistic_p(size, chance))
 
 
 def _across_pairs(tables: list[pd.DataFrame]) -> pd.DataFrame:
     """Bonferroni's correction for the number of pairs."""
     table = pd.concat(tables, ignore_index=True)
     table["p_adjusted"] = np.minimum(table["p_adjusted"] * len(tables), 1.0)
-    return table.sort_values(["p_adjusted", "p"], kind="stable", ignore_index=True)
+    by_size = table.sort_values("difference", key=np.abs, ascending=False, kind="stable")
+    return by_size.sort_values(["p_adjusted", "p"], kind="stable", ignore_index=True)

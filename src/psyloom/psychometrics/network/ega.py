@@ -18,7 +18,15 @@ from psyloom.notes import Note
 from psyloom.parallel import seeded_igraph
 from psyloom.prose import coefficient, counted, listed, percent
 from psyloom.psychometrics.choices import Correlation, Model
-from psyloom.psychometrics.kernels.ebic import FALLBACK_GAMMAS, SMALLEST_PENALTY, LassoFit, select_network
+from psyloom.psychometrics.kernels.ebic import (
+    FALLBACK_GAMMAS,
+    FOR_RESAMPLES,
+    SMALLEST_PENALTY,
+    THOROUGH,
+    Caution,
+    LassoFit,
+    select_network,
+)
 from psyloom.psychometrics.network.tmfg import FEWEST_TMFG_ITEMS, tmfg
 from psyloom.psychometrics.sample.correlation import Correlator
 from psyloom.psychometrics.sample.matrices import nearest_correlations, needs_repair
@@ -57,13 +65,15 @@ class NetworkEstimator:
         pairwise_n = float(self.completeness[rows].sum())
         return pairwise_n if pairwise_n < _PAIRWISE_N_BELOW * len(rows) else len(rows)
 
-    def from_correlations(self, correlations: Floats, n: float) -> NetworkFit:
+    def from_correlations(
+        self, correlations: Floats, n: float, caution: Caution = FOR_RESAMPLES
+    ) -> NetworkFit:
         repaired = needs_repair(correlations)
         if repaired:
             correlations = nearest_correlations(correlations)
         if self.model == "tmfg":
             return NetworkFit(correlations, repaired, tmfg(correlations), None)
-        lasso = select_network(correlations, n, self.gamma, self.smallest_penalty)
+        lasso = select_network(correlations, n, self.gamma, self.smallest_penalty, caution)
         return NetworkFit(correlations, repaired, lasso.weights, lasso)
 
     def from_rows(self, rows: Integers) -> NetworkFit:
@@ -201,7 +211,7 @@ def ega(
     )
     n = estimator.sample_size(np.arange(rows))
     estimate = estimator.correlator.estimate()
-    network = estimator.from_correlations(estimate.matrix, n)
+    network = estimator.from_correlations(estimate.matrix, n, THOROUGH)
     dimensions, unidimensional = find_dimensions(network.correlations, network.weights)
 
     notes = []

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from psyloom.arrays import Flags, Integers
+from psyloom.arrays import Flags, Floats, Integers
 from psyloom.doors import option
 from psyloom.errors import DataError, FitError
 from psyloom.notes import Note
@@ -18,15 +18,16 @@ from psyloom.progress import Progress, silent
 from psyloom.prose import counted, listed, shortened
 from psyloom.psychometrics.network.contrasts import (
     Contrast,
-    Permuter,
     Refitter,
     Side,
     Tally,
     contrast,
+    evidence_of,
     over_pairs,
 )
 from psyloom.psychometrics.network.ega import EGA, NetworkEstimator, ega
 from psyloom.psychometrics.network.floors import floor_notes
+from psyloom.psychometrics.network.permuting import Permuter, Trial
 from psyloom.psychometrics.sample.screening import fewest_people, screen
 from psyloom.stats.comparisons import MOST_OCCASIONS_AGAINST_FIRST, MOST_OCCASIONS_IN_PAIRS
 
@@ -71,6 +72,14 @@ class _Pair(NamedTuple):
         return np.arange(count) + count * swaps, np.arange(count) + count * ~swaps
 
 
+class _Draw(NamedTuple):
+    overall: Floats
+    pairs: list[Contrast]
+
+    def evidence(self) -> Floats:
+        return np.concatenate([evidence_of(self.overall), *map(Contrast.evidence, self.pairs)])
+
+
 def compare_occasions(
     fit: EGA,
     responses: pd.DataFrame,
@@ -104,7 +113,7 @@ def compare_occasions(
     reverse
         The reverse-keyed items, as in `compare_groups`.
     permutations
-        The number of permutations, at least 19.
+        The most permutations, at least 19. They stop early once no test can be significant.
     most_edges
         Refuse if the pairs of items times the pairs of occasions come to more. The time grows with that.
     seed
@@ -141,30 +150,45 @@ def compare_occasions(
         earlier, later = pair.rows(is_swapped)
         return refit(pair.estimator, earlier), refit(pair.estimator, later)
 
-    def draw(rng: np.random.Generator) -> list[Contrast]:
+    def compared(each: list[tuple[Side, Side]]) -> _Draw:
+        return _Draw(over_pairs(each), [contrast(*one) for one in each])
+
+    def draw(rng: np.random.Generator) -> _Draw:
         # One coin serves all of a person's pairs. Shuffling their rows over three or more occasions would
         # assume that neighbouring occasions are no more alike than distant ones.
         is_swapped = rng.random(people) < 0.5
-        return [contrast(*sides(pair, is_swapped)) for pair in pairs]
+        return compared([sides(pair, is_swapped) for pair in pairs])
 
     observed = [sides(pair, np.zeros(people, bool)) for pair in pairs]
-    null, tally = permute(draw, "Comparing occasions"), Tally("occasion", refit.factors)
+    trial, tally = Trial(compared(observed), draw, _Draw.evidence), Tally("occasion", refit.factors)
+    permute([trial], "Comparing occasions")
     if len(pairs) > 1:
-        tally.add_overall(over_pairs([contrast(*one) for one in observed]), [*map(over_pairs, null)])
+        tally.add_overall(trial.observed.overall, [one.overall for one in trial.null])
     for place, pair in enumerate(pairs):
-        tally.add_pair(pair.labels, *observed[place], [one[place] for one in null])
+        tally.add_pair(pair.labels, *observed[place], [one.pairs[place] for one in trial.null])
     tests, edges, loadings = tally.tables()
     sizes = {pair.labels: len(pair.answered) for pair in pairs}
     everyone = len(set().union(*(pair.answered.index for pair in pairs)))
     compared = zip(tests["occasion_a"], tests["occasion_b"], strict=True)
     tests.insert(3, "n", [sizes.get(labels, everyone) for labels in compared])
 
+    networks = _networks(fit, waves, pairs)
+    notes += floor_notes((one.estimator.correlator.responses.values for one in networks.values()), "occasion")
+    return OccasionComparison(tests, edges, loadings, permutations, tuple(notes), networks)
+
+
+def occasion_networks(fit: EGA, responses: pd.DataFrame, who: pd.DataFrame) -> dict[Any, EGA]:
+    """The `networks` of `compare_occasions`, without its tests."""
+    waves = _waves(fit.network.index, responses, who, [])
+    return _networks(fit, waves, _pairs(fit, waves, []))
+
+
+def _networks(fit: EGA, waves: dict[Any, pd.DataFrame], pairs: list[_Pair]) -> dict[Any, EGA]:
     networks = {}
     for label, wave in waves.items():
         if used := [pair.answered for pair in pairs if label in pair.labels]:
             networks[label] = _like(fit, _only(wave, pd.concat(used).groupby(level=0).any()))
-    notes += floor_notes((one.estimator.correlator.responses.values for one in networks.values()), "occasion")
-    return OccasionComparison(tests, edges, loadings, permutations, tuple(notes), networks)
+    return networks
 
 
 def _waves(

@@ -5,12 +5,13 @@ from functools import partial
 import pandas as pd
 
 from psyloom.doors import renamed
-from psyloom.psychometrics import EGA, compare_groups
+from psyloom.psychometrics import EGA, GroupComparison, compare_groups
 from psyloom.questionnaire.groups.fits import Group, GroupFits, Groups, numbered_alike, summarise
 from psyloom.questionnaire.groups.network_tests import NetworkTests
 from psyloom.questionnaire.groups.report import describe
 from psyloom.questionnaire.options import Options
 from psyloom.questionnaire.presentation import absent
+from psyloom.questionnaire.reuse import Draws
 from psyloom.questionnaire.scales.scoring import Factors
 from psyloom.questionnaire.words.analysis import loadings_on
 from psyloom.questionnaire.words.communities import Words
@@ -25,6 +26,7 @@ def analyse_groups(
     factors: Factors,
     words: Words | None,
     families: int,
+    draws: Draws,
     options: Options,
 ) -> tuple[Groups | None, Component]:
     (fits, notes), membership = fitted, factors.membership
@@ -37,10 +39,10 @@ def analyse_groups(
             people, fit, own, loadings_on(own, words, options) if words and len(factors.scales) else None
         )
     kept, run = labels.where(labels.isin(list(fits))), options.pick("seed", "jobs", "progress")
+    count, reverse = options.group_permutations, factors.reverse
+    draw = partial(compare_groups, whole, kept, membership, reverse=reverse, permutations=count, **run)
     with renamed(permutations="group_permutations"):
-        comparison = compare_groups(
-            whole, kept, membership, reverse=factors.reverse, permutations=options.group_permutations, **run
-        )
+        comparison = draws.of(GroupComparison, draw, count, kept, membership, sorted(reverse))
     summary = summarise(fits, membership, "group")
     groups = Groups(str(labels.name), by_label, summary, comparison, (*notes, *comparison.notes))
     chapters = partial(describe, groups, whole, factors, words, survey.n_missing > 0, families)

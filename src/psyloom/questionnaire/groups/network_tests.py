@@ -39,6 +39,15 @@ class NetworkTests:
     def scope(self) -> Caveat:
         return not_invariance(self.role, "the networks' edges and the items' network loadings")
 
+    @property
+    def has_stopped_early(self) -> bool:
+        counts = self.comparison.tests["permutations"]
+        return bool(counts.between(1, self.comparison.permutations - 1).any())
+
+    @property
+    def how_often(self) -> str:
+        return f"{'up to ' * self.has_stopped_early}{self.comparison.permutations:,} times"
+
     def finding(self, code: str, opening: str, families: int, *, advises: bool = True) -> Note:
         """`families` counts the kinds of comparison in the report. A manuscript takes no advice."""
         comparison, overall = self.comparison, self.comparison.tests.query("overall")
@@ -76,7 +85,7 @@ class NetworkTests:
         least = overall["p_adjusted"].min()
         code += "_differ" if least < level and not doubts else "_unclear" if least < ALPHA else "_alike"
         near = (
-            is_borderline(overall["p"], comparison.permutations, overall["p_adjusted"], one)
+            is_borderline(overall["p"], overall["permutations"], overall["p_adjusted"], one)
             for one in ([ALPHA] if doubts else [level, ALPHA])
         )
         if any(marks.any() for marks in near):
@@ -93,9 +102,19 @@ class NetworkTests:
                 "Where a correlation matrix was not positive definite, it was replaced by the nearest one "
                 f"that is ({cite('higham2002')}). "
             )
+        tests, sequence = self.comparison.tests, ""
+        if self.role == "group" and tests["group_b"].isna().any():
+            sequence = "Pairs of groups were to be tested only after a significant overall test"
+            sequence += ". " if tests["permutations"].all() else ", and so none was. "
+        if self.has_stopped_early:
+            fewest = tests.loc[tests["permutations"] > 0, "permutations"].min()
+            sequence += (
+                "A comparison stopped early once all its p-values were plainly above the level of "
+                f"significance (by a binomial test at .001), which took as few as {fewest:,} permutations. "
+            )
         return (
-            f"{repairs}Two overall tests came first: the Frobenius similarity of the networks, and the root "
-            "mean square difference in the items' network loadings. They were adjusted together "
+            f"{repairs}{sequence}Two overall tests came first: the Frobenius similarity of the networks, and "
+            "the root mean square difference in the items' network loadings. They were adjusted together "
             f"({cite('holm1979')}). Further tests were adjusted for the false discovery rate "
             f"({cite('benjamini1995')}), and tests of single edges and items by the maximum statistic "
             f"({cite('westfall1993')}). {self.scope.brief}"
@@ -116,7 +135,11 @@ class NetworkTests:
         tests = tables[source][tables[source]["test"] != JENSEN_SHANNON_TEST]
         columns = [Column("test", "Test", upper_first), *pair, number("n", "n"), flag("overall", "Overall")]
         columns += [decimal("statistic", "Observed", 3), decimal("expected", "By chance", 3), P, P_ADJUSTED]
-        note = (
+        if is_untested := not tests["permutations"].all():
+            tests = tests[tests["overall"]]
+        columns += [number("permutations", "Permutations")] * self.has_stopped_early
+        untested = "No overall test was significant, so pairs of groups were not tested. " * is_untested
+        note = untested + (
             "Read the two overall tests first. They are adjusted together, and so are the others. The file "
             "also has EGAnet's Jensen-Shannon statistic. A test that finds no difference does not show that "
             "there is none. Thresholds and intercepts were not tested."
@@ -130,5 +153,7 @@ class NetworkTests:
         ):
             columns = [*pair, *which, share(f"{value}_a", "First"), share(f"{value}_b", "Second")]
             columns += [share("difference", "Difference"), P, P_ADJUSTED]
-            views.append(view(title, source, tables[source], columns, most=20, folded=True))
+            views.append(
+                view(title, source, tables[source], columns, most=20, folded=True, note=untested.strip())
+            )
         return views

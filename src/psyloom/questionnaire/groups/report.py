@@ -49,7 +49,7 @@ def _methods(groups: Groups, tests: NetworkTests, has_gaps: bool, cite: Citation
     among = ", among those with about as many missing answers," if has_gaps else ""
     text = (
         f"The groups of {groups.column} were compared by reassigning respondents to groups at random "
-        f"{groups.comparison.permutations:,} times{among} and refitting each group's network."
+        f"{tests.how_often}{among} and refitting each group's network."
     )
     return f"{text} {tests.methods((group.ega for group in groups.by_label.values()), cite)}"
 

@@ -11,6 +11,7 @@ from psyloom.psychometrics.kernels.ebic import is_compiled
 from psyloom.questionnaire.network.report import describe_network
 from psyloom.questionnaire.options import Options
 from psyloom.questionnaire.presentation import matrix_table
+from psyloom.questionnaire.reuse import Draws
 from psyloom.questionnaire.scales.solutions import Solution
 from psyloom.report.component import Component
 
@@ -31,21 +32,21 @@ def ega_solution(fit: EGA, bootstrap: BootstrapEGA | None) -> Solution:
     return Solution("ega", "EGA", fit.factors, FORM, "the EGA dimensions", bootstrap=bootstrap)
 
 
-def bootstrap_network(fit: EGA, options: Options) -> BootstrapEGA | None:
+def bootstrap_network(fit: EGA, draws: Draws, options: Options) -> BootstrapEGA | None:
     if not options.bootstrap:
         return None
+    settings = options.pick("bootstrap_type", "seed", "jobs", "progress")
+    draw = partial(bootstrap_ega, fit, draws=options.bootstrap, **settings)
     with renamed(draws="bootstrap"):
-        return bootstrap_ega(
-            fit, draws=options.bootstrap, **options.pick("bootstrap_type", "seed", "jobs", "progress")
-        )
+        return draws.of(BootstrapEGA, draw, options.bootstrap, options.bootstrap_type, ega=lambda: fit)
 
 
-def analyse_network(fit: EGA, options: Options) -> tuple[BootstrapEGA | None, Component]:
+def analyse_network(fit: EGA, draws: Draws, options: Options) -> tuple[BootstrapEGA | None, Component]:
     tables = {"correlations_used": matrix_table(fit.correlations), "edges": fit.edges}
     notes, summary = fit.notes, {"network": _summary(fit)}
     if options.factors != "ega":  # they speak of EGA's own factors
         notes = tuple(note for note in notes if note.code not in _ON_ITS_FACTORS)
-    if bootstrap := bootstrap_network(fit, options):
+    if bootstrap := bootstrap_network(fit, draws, options):
         tables["edges"], counts = bootstrap.edges, bootstrap.frequencies
         if bootstrap.is_summarised:
             tables |= {"factor_counts": counts, "item_allocation": bootstrap.allocation.reset_index()}

@@ -22,6 +22,7 @@ from psyloom.psychometrics.network.centrality import FEWEST_CASE_DROPS
 from psyloom.questionnaire.network.report import describe_diagnostics
 from psyloom.questionnaire.options import Options
 from psyloom.questionnaire.presentation import absent, with_texts
+from psyloom.questionnaire.reuse import Draws
 from psyloom.questionnaire.scales.scoring import Factors
 from psyloom.readers import Survey
 from psyloom.report.component import Component
@@ -38,11 +39,11 @@ class Diagnostics:
 
 
 def analyse_diagnostics(
-    survey: Survey, fit: EGA, factors: Factors, is_noise: bool, options: Options
+    survey: Survey, fit: EGA, factors: Factors, is_noise: bool, draws: Draws, options: Options
 ) -> tuple[Diagnostics | None, Component]:
     if fit.edges.empty or (is_noise and factors.scales.empty):  # its edges are chance
         return absent()
-    found = _diagnose(survey, fit, factors, options)
+    found = _diagnose(survey, fit, factors, draws, options)
     tables = {
         "network_loadings": found.loadings.stack()
         .rename("loading")
@@ -58,7 +59,7 @@ def analyse_diagnostics(
     return found, Component(tables, describe, found.notes)
 
 
-def _diagnose(survey: Survey, fit: EGA, factors: Factors, options: Options) -> Diagnostics:
+def _diagnose(survey: Survey, fit: EGA, factors: Factors, draws: Draws, options: Options) -> Diagnostics:
     membership, reverse, notes = factors.membership, factors.reverse, []
     loadings = network_loadings(fit.network, membership, reverse=reverse)
     measures = centrality(fit.network, membership, reverse=reverse)
@@ -82,12 +83,13 @@ def _diagnose(survey: Survey, fit: EGA, factors: Factors, options: Options) -> D
     redundancy, stability = redundant_items(lasso, dependent=dependent), None
     redundancy.pairs.insert(3, "residual", tested["residual"])
     if options.bootstrap:
-        draws, run = max(options.bootstrap, FEWEST_CASE_DROPS), options.pick("seed", "jobs", "progress")
+        count, run = max(options.bootstrap, FEWEST_CASE_DROPS), options.pick("seed", "jobs", "progress")
+        draw = partial(centrality_stability, fit, membership, reverse=reverse, draws=count, **run)
         with renamed(draws="bootstrap"):
-            stability = centrality_stability(fit, membership, reverse=reverse, draws=draws, **run)
+            stability = draws.of(CentralityStability, draw, count, membership, sorted(reverse))
         if stability.failed:
             text = "case-dropping subsamples could not be fitted, and count against stability."
-            notes.append(Note("failed_subsamples", f"{stability.failed:,} of {draws:,} {text}", "warning"))
+            notes.append(Note("failed_subsamples", f"{stability.failed:,} of {count:,} {text}", "warning"))
     measures = measures.dropna(axis=1, how="all")
     return Diagnostics(
         loadings + 0.0, redundancy, redundancy.overlap * dependent, measures, stability, tuple(notes)

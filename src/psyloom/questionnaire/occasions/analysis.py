@@ -8,11 +8,13 @@ from psyloom.doors import renamed
 from psyloom.errors import DataError, FitError
 from psyloom.notes import Note
 from psyloom.psychometrics import EGA, OccasionComparison, compare_occasions
+from psyloom.psychometrics.network.occasions import occasion_networks
 from psyloom.questionnaire.groups.fits import numbered_alike, summarise
 from psyloom.questionnaire.groups.network_tests import NetworkTests
 from psyloom.questionnaire.occasions.report import describe
 from psyloom.questionnaire.options import Options
 from psyloom.questionnaire.presentation import absent
+from psyloom.questionnaire.reuse import Draws
 from psyloom.questionnaire.scales.scoring import Factors
 from psyloom.readers import Survey
 from psyloom.report.component import Component
@@ -23,17 +25,21 @@ MOST_EDGES = 10_000
 Paired = tuple[OccasionComparison | None, list[Note]]
 
 
-def pair_occasions(survey: Survey, whole: EGA, factors: Factors, options: Options) -> Paired:
+def pair_occasions(survey: Survey, whole: EGA, factors: Factors, draws: Draws, options: Options) -> Paired:
     """It comes before the comparison of scores, whose findings count the kinds of test that were made."""
     who = survey.study.table
     if "occasion" not in who or who["occasion"].nunique() < 2:
         return None, []
     run = options.pick("seed", "jobs", "progress")
     run.update(permutations=options.group_permutations, most_edges=MOST_EDGES)
+    rows, membership, reverse = survey.every_row, factors.membership, factors.reverse
     try:
         with renamed(permutations="group_permutations"):
-            comparison = compare_occasions(
-                whole, survey.every_row, who, factors.membership, reverse=factors.reverse, **run
+            comparison = draws.of(
+                OccasionComparison,
+                partial(compare_occasions, whole, rows, who, membership, reverse=reverse, **run),
+                *(options.group_permutations, rows, who[["person", "occasion"]], membership, sorted(reverse)),
+                networks=partial(occasion_networks, whole, rows, who),
             )
     except (DataError, FitError) as reason:  # nobody asked for this test, so it must not end the run
         text = f"The occasions' networks were not compared. {reason}"

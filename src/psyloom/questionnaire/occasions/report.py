@@ -60,8 +60,8 @@ def _methods(comparison: OccasionComparison, column: str, has_groups: bool, cite
     text = (
         f"The networks of the occasions of {column} were compared by a paired permutation test "
         f"({cite('vanborkulo2023')}), on the answers that people gave on both occasions of a pair. Each "
-        f"person's two rows were swapped or left at random, {comparison.permutations:,} times, and both "
-        "networks were refitted."
+        "person's two rows were swapped or left at random, "
+        f"{NetworkTests(comparison, 'occasion').how_often}, and both networks were refitted."
     )
     if len(pairs) > 1:
         named = listed(f"{a} with {b}" for a, b in pairs.itertuples(index=False))

@@ -4,6 +4,7 @@ An encoder finds a statement and its opposite alike, so the nearest concept may 
 is therefore offered only where the items' wording and their valence both put it at the high end.
 """
 
+import hashlib
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -13,6 +14,7 @@ import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
 from psyloom.arrays import Flags, Floats
+from psyloom.downloads import built_once
 from psyloom.language import Encoder
 from psyloom.language.lexicons.valence import NEUTRAL_VALENCE, english_valence
 from psyloom.readers.cells import folded
@@ -105,7 +107,10 @@ def _cosines(vectors: Floats, encoder: Encoder) -> Floats:
 
 @lru_cache(maxsize=2)
 def _vectors(encoder: Encoder) -> Floats:
-    return encoder.encode(list(_concepts()["text"]))
+    texts = list(_concepts()["text"])
+    edition = hashlib.sha256(repr((encoder.identity, texts)).encode()).hexdigest()[:16]
+    vectors = built_once(f"concepts-{edition}", lambda: encoder.encode(texts).tobytes())
+    return np.frombuffer(vectors).reshape(len(texts), -1)
 
 
 @cache

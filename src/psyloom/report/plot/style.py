@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
 import matplotlib.style
 from matplotlib.colors import to_rgb
@@ -51,11 +52,14 @@ def print_style() -> Iterator[None]:
 
 def text_width(text: str, size: float, *, bold: bool = False) -> float:
     """Of the longest line, in points."""
-    font = FontProperties(family=_FONT, size=size, weight="bold" if bold else "normal")
+    return size * max(_width_in_ems(line, bold) for line in text.split("\n"))
+
+
+@lru_cache(maxsize=10_000)
+def _width_in_ems(line: str, bold: bool) -> float:
+    font = FontProperties(family=[_FONT], size=1, weight="bold" if bold else "normal")
     with warnings.catch_warnings(action="ignore"):  # about missing glyphs
-        return max(
-            text_to_path.get_text_width_height_descent(line, font, False)[0] for line in text.split("\n")
-        )
+        return text_to_path.get_text_width_height_descent(line, font, False)[0]
 
 
 def group_colour(number: int) -> str:

@@ -13,10 +13,12 @@ import pandas as pd
 from psyloom.arrays import Vectors
 from psyloom.corpus.themes.words import plain_words
 from psyloom.downloads import EncoderId
+from psyloom.language.encoders import Encoder, is_same_model, load_same_encoder
 from psyloom.language.english import FUNCTION_WORDS
 from psyloom.language.lexicons.wordnet import wordnet
 from psyloom.language.rules import get_language
 from psyloom.learning import LinearProbabilities, SavedModel, read_model
+from psyloom.progress import Progress, silent
 
 MODEL_FOLDER = Path(__file__).parents[1] / "data/stressor_model"
 MODEL_KIND = "corpus themes"
@@ -49,6 +51,12 @@ class StressorModel:
         names_one = 1 - self.linear.predict_proba(sentences)[:, self.names.index(OTHER)]
         pooled = np.average(sentences, axis=0, weights=names_one**2)
         return self.linear.predict_proba(pooled[None] / np.linalg.norm(pooled))[0]
+
+    def own_encoder(self, at_hand: Encoder | None = None, progress: Progress = silent) -> Encoder:
+        """The one that it was fitted with, for which the same in 8 bits may stand."""
+        if at_hand and is_same_model(at_hand.identity, self.encoder):
+            return at_hand
+        return load_same_encoder(self.encoder, progress=progress)
 
     def label(
         self,

@@ -11,7 +11,7 @@ from psyloom.corpus.themes.options import Options
 from psyloom.corpus.themes.stressors.figures import FEWEST_FOR_A_SHARE, draw_shares
 from psyloom.corpus.themes.stressors.model import CONFIDENT, OTHER, load_stressor_model
 from psyloom.downloads import EncoderId
-from psyloom.language.encoders import card_of
+from psyloom.language.encoders import card_of, is_same_model
 from psyloom.notes import Note
 from psyloom.prose import coefficient, counted, percent
 from psyloom.report.columns import percentage
@@ -47,7 +47,7 @@ def describe(encoder: EncoderId, options: Options, tables: Tables, cite: Citatio
         "Stressors of the confident posts", "stressors", shares, columns, note=note, for_manuscript=True
     )
     dictionary = Path(options.dictionary or "psyloom's model-written stressor dictionary").name
-    embeddings = "sentence" if encoder == model.encoder else card_of(model.encoder.name).title
+    embeddings = "sentence" if is_same_model(encoder, model.encoder) else card_of(model.encoder.name).title
     methods = (
         f"The words of trigrams were looked up in {dictionary}. Each post was also given one of nine "
         f"stressors by a logistic regression on {embeddings} embeddings, fitted on the SAD corpus "
