@@ -13,7 +13,8 @@ PERMUTATIONS, PEER_PERMUTATIONS = 499, 100
 def compare() -> bool:
     responses, gender = load("bfi"), pd.read_csv(DATA / SETS["bfi"][0])["gender"]
     fit, work = ega(responses), "Network comparison, one permutation, bfi"
-    seconds = cpu_seconds(lambda: compare_groups(fit, gender, permutations=PERMUTATIONS)) / PERMUTATIONS
+    made = compare_groups(fit, gender, permutations=PERMUTATIONS).tests["permutations"].max()
+    seconds = cpu_seconds(lambda: compare_groups(fit, gender, permutations=PERMUTATIONS)) / made
     if not has_r_package("EGAnet"):
         return report(work, "EGAnet", recorded_seconds("bfi", "network.compare by gender"), seconds, None)
     version, peer_seconds, peer_difference = call_r(

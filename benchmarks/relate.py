@@ -22,8 +22,8 @@ from psyloom.corpus._relate.associations import associate
 from psyloom.corpus._relate.features import features_of
 from psyloom.corpus._relate.options import Options
 from psyloom.corpus.posts.reading import study_of
+from psyloom.language import load_encoder
 from psyloom.language.dictionaries import load_dictionaries
-from psyloom.language.encoders import load_encoder_for_posts
 from psyloom.learning.text.sample import read_sample
 from psyloom.learning.text.training import read_texts, train
 from psyloom.privacy import DEFAULT_PRIVACY
@@ -49,9 +49,7 @@ def accuracy(table: pd.DataFrame, texts: list[str], outcomes: list[str], person:
     who = {"by": person} if person else {"no_id": True}
     table = table[[*texts, *outcomes, *[person] * bool(person)]].reset_index(drop=True)
     result = relate(table, text=texts, outcome=outcomes, jobs=2, **who)
-    vectors = np.hstack(
-        [load_encoder_for_posts().encode(table[name].fillna("").tolist(), jobs=2) for name in texts]
-    )
+    vectors = np.hstack([load_encoder().encode(table[name].fillna("").tolist(), jobs=2) for name in texts])
     for outcome, rows in result.predictions.groupby("outcome", sort=False):
         X, y, plain = vectors[rows["row"] - 1], rows["observed"].to_numpy(), np.empty(len(rows))
         for fold in rows["fold"].unique():
@@ -71,7 +69,7 @@ def errors(table: pd.DataFrame, text: str, person: str | None = None) -> None:
 
     The covariate is the first principal component of the texts' meaning, so that the language reveals it.
     """
-    records, encoder, dictionary = read_records(table), load_encoder_for_posts(), load_dictionaries((), "en")
+    records, encoder, dictionary = read_records(table), load_encoder(), load_dictionaries((), "en")
     rng, places = np.random.default_rng(1), [records.place(text, "text")]
     study = study_of([records], places, Design(by=person, no_id=not person), DEFAULT_PRIVACY, None)
     scores = pd.DataFrame({"y": rng.normal(size=len(table))})

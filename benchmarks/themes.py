@@ -19,7 +19,7 @@ from psyloom.corpus.posts.reading import encode_posts
 from psyloom.corpus.themes import find_themes, load_stressor_model
 from psyloom.corpus.themes.non_answers import are_non_answers
 from psyloom.corpus.themes.stressors.model import OTHER, TURMOIL
-from psyloom.language.encoders import load_encoder_for_posts
+from psyloom.language.encoders import load_encoder, load_encoder_for_posts
 from psyloom.learning import LinearProbabilities, grouped_folds
 
 # A rough check, as a forum does not fix a post's stressor.
@@ -65,7 +65,8 @@ def turmoil(data: pd.DataFrame) -> pd.DataFrame:
     script = runpy.run_path(str(Path(__file__).parents[1] / "scripts/build_stressors.py"))
     encode, generator = partial(encode_posts, encoder=load_encoder_for_posts()), np.random.default_rng(1)
     texts, labels = data["sentence"].to_numpy(dtype=object), data["top_label"].to_numpy(dtype=object)
-    vectors, has_one = encode(list(texts)), data["is_stressor"].to_numpy(dtype=bool)
+    vectors = encode_posts(list(texts), load_encoder())  # fitted in full precision, as the shipped model is
+    has_one = data["is_stressor"].to_numpy(dtype=bool)
     is_plain = (labels == TURMOIL) & data["second_label"].str.strip().isin([OTHER, ""]).to_numpy()
     is_named, parts = has_one & ~np.isin(labels, [TURMOIL, OTHER]), []
     copies = connected_components(vectors @ vectors.T >= script["NEAR_COPY"])[1]

@@ -127,6 +127,7 @@ def test_stopping_early_picks_what_the_whole_path_would(seed, people):
         edges = np.count_nonzero(np.abs(np.triu(precision, 1)) > 1e-12)
         misfit = people * (np.sum(matrix * precision) - np.linalg.slogdet(precision)[1])
         scores.append(misfit + edges * (np.log(people) + 2 * np.log(12)))
-    fit = ebic.select_network(matrix, people, gamma=0.5)
-    assert fit.grid_position == np.argmin(scores) + 1
-    assert fit.ebic == pytest.approx(min(scores))
+    for caution in (ebic.THOROUGH, ebic.FOR_RESAMPLES):
+        fit = ebic.select_network(matrix, people, gamma=0.5, caution=caution)
+        assert fit.grid_position == np.argmin(scores) + 1
+        assert fit.ebic == pytest.approx(min(scores))

@@ -7,7 +7,6 @@ import tempfile
 import threading
 import traceback
 from contextlib import suppress
-from importlib import import_module
 from multiprocessing.connection import wait
 from pathlib import Path
 from pkgutil import resolve_name
@@ -31,11 +30,11 @@ class WorkerError(Exception):
 
 
 class Worker:
-    def __init__(self, scratch: Path, module: str) -> None:
-        """The process imports `module` while it waits, and keeps its temporary files in `scratch`."""
+    def __init__(self, scratch: Path, *names: str) -> None:
+        """The process imports `names` while it waits, and keeps its temporary files in `scratch`."""
         context = multiprocessing.get_context("spawn")
         self._pipe, other_end = context.Pipe()
-        self._process = context.Process(target=_serve, args=(other_end, scratch, module))
+        self._process = context.Process(target=_serve, args=(other_end, scratch, names))
         self._process.start()
         other_end.close()
         self._stopping = threading.Lock()
@@ -84,7 +83,7 @@ def _end(processes: list[psutil.Process]) -> None:
         )
 
 
-def _serve(pipe: Any, scratch: Path, module: str) -> None:
+def _serve(pipe: Any, scratch: Path, names: tuple[str, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which stops this process
     threading.Thread(target=_end_with_server, daemon=True).start()
     tempfile.tempdir = str(scratch)
@@ -92,7 +91,8 @@ def _serve(pipe: Any, scratch: Path, module: str) -> None:
     os.environ["PYTHONSAFEPATH"] = "1"  # children start among the uploads, and must import none
     os.environ["PYTHONWARNINGS"] = "ignore:resource_tracker"  # after a cancel, it reports what it tidied up
     spare_the_collector()
-    import_module(module)
+    for name in names:
+        resolve_name(name)
     sending = threading.Lock()
 
     def progress(step: str, done: int, total: int) -> None:

@@ -78,7 +78,9 @@ class Workspace:
         self._reading = threading.RLock()
         self.is_closed = False
         self._spare: Worker | None = None
-        self._reader = self._new_worker()  # a damaged file can crash a parser, but then not the server
+        self._reader = self._new_worker(
+            _PREVIEWING
+        )  # a damaged file can crash a parser, but then not the server
 
     def new_folder(self) -> Path:
         folder = self._folder / _new_id()
@@ -129,7 +131,7 @@ class Workspace:
                     draft.choices, draft.seen = self._live_reader().call(
                         "psyloom.app.previewing.preview", order
                     )
-                    self._keep_one_ready()
+                    self._keep_one_ready(draft.form)
             except WorkerError as failure:
                 draft.failure = failure
 
@@ -141,19 +143,19 @@ class Workspace:
     def _live_reader(self) -> Worker:
         with self._changing:
             if not self._reader.is_alive:
-                self._reader = self._new_worker()
+                self._reader = self._new_worker(_PREVIEWING)
             return self._reader
 
-    def _keep_one_ready(self) -> None:
+    def _keep_one_ready(self, form: Form) -> None:
         """A run's process loads the libraries while the user fills in the form, or reads the last report."""
         with self._changing:
             if not (self.is_closed or (self._spare and self._spare.is_alive)):
-                self._spare = self._new_worker(_RUNNING)
+                self._spare = self._new_worker(_RUNNING, form.about.function)
 
-    def _new_worker(self, module: str = _PREVIEWING) -> Worker:
+    def _new_worker(self, *names: str) -> Worker:
         if self.is_closed:
             raise WorkerError("psyloom is closing.")
-        return Worker(self._folder, module)
+        return Worker(self._folder, *names)
 
     def running(self, draft: Draft) -> Run | None:
         return next(
@@ -194,7 +196,7 @@ class Workspace:
                     )
                 run.draft.failure, run.state = failure, "failed" if failure else "done"
         if run.outcome and run.outcome.names:
-            self._keep_one_ready()
+            self._keep_one_ready(run.order.form)
         if run.state != "done":
             shutil.rmtree(folder, ignore_errors=True)
 

@@ -235,3 +235,15 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
             raise SettingError(
                 f"{option('network_test')} has no use without {option('network')}. Give both, or neither."
             )
+
+    def shortcut(self) -> str:
+        fewer = (
+            f"give {option('permutations', 199)}"
+            if self.permutations is None
+            else f"lower {option('permutations')}"
+        )
+        return (
+            f"For a quicker first look, {fewer}."
+            if self.group and self.permutations != 0
+            else super().shortcut()
+        )

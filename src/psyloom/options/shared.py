@@ -60,7 +60,8 @@ EncoderModel = Annotated[
         kinds.RESOURCE,
         empty="the built-in one",
         choices={
-            "all-MiniLM-L6-v2": "all-MiniLM-L6-v2 (the built-in one, always in full precision)",
+            "all-MiniLM-L6-v2": "all-MiniLM-L6-v2 (built in, full precision)",
+            "all-MiniLM-L6-v2-int8": "all-MiniLM-L6-v2 in 8 bits (built in, twice as fast)",
             "all-mpnet-base-v2": "all-mpnet-base-v2 (larger and slower)",
         },
         is_advanced=True,

@@ -104,7 +104,7 @@ def _result_of(start: Callable[[Any], Future[Any]], item: Any) -> Callable[[], A
 def _start_threads(task: Callable[[Any], Any], jobs: int, stack: ExitStack) -> Callable[[Any], Future[Any]]:
     pool = ThreadPoolExecutor(jobs)
     stack.callback(pool.shutdown, cancel_futures=True)
-    return partial(pool.submit, task)
+    return lambda item: pool.submit(task, item)
 
 
 def start_processes(task: Callable[[Any], Any], jobs: int, stack: ExitStack) -> Callable[[Any], Future[Any]]:

@@ -79,8 +79,8 @@ def analyse(options: Options) -> QuestionnaireResult:
     fit = fit_network(explored.responses, options)
     group_fits = fit_groups(explored, options)
     words = words_of(survey, renaming, options)
-    draws = Draws(fit, options)
-    if not draws.has_any:
+    draws = Draws(options)
+    if not draws.has_any(fit):
         estimate_duration(explored, fit, group_fits[0], options)
     parallel = parallel_analysis(explored, **options.pick("seed", "jobs", "progress"))
     efa = added(analyse_efa(explored, parallel, options))
@@ -91,7 +91,9 @@ def analyse(options: Options) -> QuestionnaireResult:
         ega_solution(fit, bootstrap),
         Scoring(survey, correlate(explored, method="pearson"), words, options),
     )
-    structure = judge_structure(explored.responses, scoring.pearson, fit, found, parallel, declared, options)
+    structure = judge_structure(
+        explored.responses, scoring.pearson, fit, found, parallel, declared, draws, options
+    )
     components.append(structure_component(structure, fit, bootstrap is not None))
     choice = choose_solution([found, efa_solution(efa), declared], structure.supported, renaming, options)
     domains = added(analyse_domains(scoring, fit, structure, choice))

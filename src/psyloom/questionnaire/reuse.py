@@ -26,6 +26,7 @@ from psyloom.questionnaire.options import Options
 
 DRAWS_FILE = "draws.json.gz"
 
+_DIGITS = 24  # of a hash
 _MOST_BYTES = 10**9  # unpacked
 _DAMAGE = (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError, AttributeError)
 
@@ -35,38 +36,32 @@ Outcome = TypeVar("Outcome")
 class Draws:
     """Those of this run, with the earlier runs' to fall back on."""
 
-    def __init__(self, fit: EGA, options: Options) -> None:
+    def __init__(self, options: Options) -> None:
         self.kept: dict[str, Any] = {}
         self._earlier: dict[str, Any] = {}
-        self._progress, given = options.progress, fit.estimator
+        self._options = options
         names = Path(options.names).parent.parent if isinstance(options.names, str | PathLike) else None
         for source in (names, options.reuse):
-            self._earlier |= (
-                _read(source) if isinstance(source, str | PathLike) else getattr(source, "draws", {})
-            )
-        settings = (given.correlator.method, given.model, given.gamma, given.smallest_penalty, options.seed)
-        # The notes on failed draws name an option, as the door spells it.
-        self._basis = _digest(
-            _edition(), settings, fit.factors, given.correlator.responses.values, option("correlation")
-        )
+            is_folder = isinstance(source, str | PathLike)
+            self._earlier |= _read(source) if is_folder else getattr(source, "draws", {})
 
-    @property
-    def has_any(self) -> bool:
-        return any(key.startswith(self._basis) for key in self._earlier)
+    def has_any(self, fit: EGA) -> bool:
+        return self._basis(fit) in {key[:_DIGITS] for key in self._earlier}
 
     def of(
         self,
         kind: Callable[..., Outcome],
+        fit: EGA,
         draw: Callable[[], Outcome],
         *depends_on: Any,
         **refitted: Callable[[], Any],
     ) -> Outcome:
         """`kind` is the dataclass that `draw` gives. The fields that are `refitted` hold people's answers."""
-        key = self._basis + _digest(kind.__name__, *depends_on)
+        key = self._basis(fit) + _digest(kind.__name__, *depends_on)
         with suppress(*_DAMAGE):
             stored = {name: _decoded(value) for name, value in self._earlier[key].items()}
             outcome = kind(**stored, **{name: make() for name, make in refitted.items()})
-            self._progress("Reusing the draws of the earlier run", 0, 0)
+            self._options.progress("Reusing the draws of the earlier run", 0, 0)
             self.kept[key] = self._earlier[key]
             return outcome
         drawn: Any = draw()
@@ -74,6 +69,18 @@ class Draws:
             one.name: _encoded(getattr(drawn, one.name)) for one in fields(drawn) if one.name not in refitted
         }
         return drawn
+
+    def _basis(self, fit: EGA) -> str:
+        given = fit.estimator
+        settings = (
+            given.correlator.method,
+            given.model,
+            given.gamma,
+            given.smallest_penalty,
+            self._options.seed,
+        )
+        door = option("correlation")  # the notes on failed draws name an option as the door spells it
+        return _digest(_edition(), settings, door, fit.factors, given.correlator.responses.values)
 
 
 def write_draws(folder: Path, kept: Mapping[str, Any]) -> None:
@@ -83,7 +90,7 @@ def write_draws(folder: Path, kept: Mapping[str, Any]) -> None:
         )
 
 
-def _read(folder: str | PathLike[str]) -> dict[str, Any]:
+def _read(folder: Any) -> dict[str, Any]:
     """What is absent or damaged is simply drawn again."""
     with suppress(*_DAMAGE), gzip.open(Path(folder, DRAWS_FILE)) as stream:
         return dict(json.loads(stream.read(_MOST_BYTES)))
@@ -114,8 +121,10 @@ def _digest(*parts: Any) -> str:
                 ).encode()
             )
             part = pd.util.hash_pandas_object(frame).to_numpy()
-        digest.update(np.ascontiguousarray(part) if isinstance(part, np.ndarray) else repr(part).encode())
-    return digest.hexdigest()[:24]
+        digest.update(
+            np.ascontiguousarray(part).data if isinstance(part, np.ndarray) else repr(part).encode()
+        )
+    return digest.hexdigest()[:_DIGITS]
 
 
 def _encoded(value: Any) -> tuple[str, Any]:

@@ -15,7 +15,7 @@ from psyloom.corpus.themes.levels.saved import about_distance, check_language
 from psyloom.corpus.themes.model import ThemeModel
 from psyloom.doors import option
 from psyloom.language.dictionaries import Dictionary, load_dictionaries
-from psyloom.language.encoders import Encoder, load_encoder_for_posts, load_same_encoder
+from psyloom.language.encoders import Encoder, load_encoder, load_same_encoder
 from psyloom.learning.text.report import prediction_component
 from psyloom.learning.text.sample import Sample, read_sample
 from psyloom.learning.text.training import read_texts, train
@@ -92,7 +92,7 @@ def _encoder(sample: Sample, themes: ThemeModel | None, options: Options) -> Enc
         return None
     run = options.pick("encoder_model", "progress")
     if themes is None:
-        return load_encoder_for_posts(sample.language, **run)
+        return load_encoder(sample.language, **run)
     check_language(themes, sample.language)
     return load_same_encoder(themes.encoder, **run)
 

@@ -76,3 +76,8 @@ class Options(shared.StudyOptions, shared.EncoderOptions, shared.ShowingOptions)
             raise SettingError(
                 f"{option('themes')} needs the sentence encoder. Leave out {option('encoder', False)}."
             )
+
+    def shortcut(self) -> str:
+        if not self.encoder:
+            return super().shortcut()
+        return f"For a quicker first look, give {option('encoder', False)}."

@@ -8,7 +8,7 @@ from psyloom.distress._train.result import TextTraining
 from psyloom.distress._train.sample import read_labels
 from psyloom.language.cleaning import about_found
 from psyloom.language.dictionaries import load_dictionaries
-from psyloom.language.encoders import load_encoder_for_posts
+from psyloom.language.encoders import load_encoder
 from psyloom.learning.text.report import prediction_component
 from psyloom.learning.text.sample import read_sample
 from psyloom.learning.text.training import read_texts, train
@@ -27,7 +27,7 @@ def train_on_texts(options: Options) -> TextTraining:
     check_groups(study)
     labels, notes = read_labels(study.further["label"], options.missing, study.unit)
     sample = read_sample(records.only(study.chosen), places, study, labels, "label", privacy, "en", progress)
-    dictionary, encoder = load_dictionaries((), "en"), load_encoder_for_posts(progress=progress)
+    dictionary, encoder = load_dictionaries((), "en"), load_encoder(progress=progress)
     training = train(sample, read_texts(sample, dictionary, encoder, options), dictionary, encoder, options)
     training = training._replace(model=replace(training.model, kind=options.about.command))
     rows = {"rows": study.account(sample.statuses.value_counts().to_dict())}

@@ -150,17 +150,17 @@ def compare_occasions(
         earlier, later = pair.rows(is_swapped)
         return refit(pair.estimator, earlier), refit(pair.estimator, later)
 
-    def compared(each: list[tuple[Side, Side]]) -> _Draw:
+    def contrasted(each: list[tuple[Side, Side]]) -> _Draw:
         return _Draw(over_pairs(each), [contrast(*one) for one in each])
 
     def draw(rng: np.random.Generator) -> _Draw:
         # One coin serves all of a person's pairs. Shuffling their rows over three or more occasions would
         # assume that neighbouring occasions are no more alike than distant ones.
         is_swapped = rng.random(people) < 0.5
-        return compared([sides(pair, is_swapped) for pair in pairs])
+        return contrasted([sides(pair, is_swapped) for pair in pairs])
 
     observed = [sides(pair, np.zeros(people, bool)) for pair in pairs]
-    trial, tally = Trial(compared(observed), draw, _Draw.evidence), Tally("occasion", refit.factors)
+    trial, tally = Trial(contrasted(observed), draw, _Draw.evidence), Tally("occasion", refit.factors)
     permute([trial], "Comparing occasions")
     if len(pairs) > 1:
         tally.add_overall(trial.observed.overall, [one.overall for one in trial.null])

@@ -14,6 +14,7 @@ from psyloom.questionnaire._shorten.options import FEWEST_KEPT, Options
 from psyloom.questionnaire.confirmatory.scoring import Scorer
 from psyloom.questionnaire.network.analysis import bootstrap_network, ega_solution, fit_network
 from psyloom.questionnaire.options import Options as Exploring
+from psyloom.questionnaire.reuse import Draws
 from psyloom.questionnaire.scales.records import Scale
 from psyloom.questionnaire.scales.scoring import Scoring
 from psyloom.questionnaire.structure.verdict import Structure, judge_structure
@@ -86,12 +87,12 @@ def _structure(choosing: Survey, pearson: pd.DataFrame, options: Options) -> Str
     """As `psyloom questionnaire` judges it, with that command's defaults."""
     running = options.pick("seed", "jobs", "progress")
     exploring = Exploring(choosing, **running)
-    fit = fit_network(choosing.responses, exploring)
+    fit, draws = fit_network(choosing.responses, exploring), Draws(exploring)
     found, parallel = (
-        ega_solution(fit, bootstrap_network(fit, exploring)),
+        ega_solution(fit, bootstrap_network(fit, draws, exploring)),
         parallel_analysis(choosing, **running),
     )
-    structure = judge_structure(choosing.responses, pearson, fit, found, parallel, None, exploring)
+    structure = judge_structure(choosing.responses, pearson, fit, found, parallel, None, draws, exploring)
     if structure.supported.factors.isna().all():
         shown = "no common factor" if structure.verdict == "none" else "no clear structure"
         raise DataError(

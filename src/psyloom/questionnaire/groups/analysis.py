@@ -42,7 +42,7 @@ def analyse_groups(
     count, reverse = options.group_permutations, factors.reverse
     draw = partial(compare_groups, whole, kept, membership, reverse=reverse, permutations=count, **run)
     with renamed(permutations="group_permutations"):
-        comparison = draws.of(GroupComparison, draw, count, kept, membership, sorted(reverse))
+        comparison = draws.of(GroupComparison, whole, draw, count, kept, membership, sorted(reverse))
     summary = summarise(fits, membership, "group")
     groups = Groups(str(labels.name), by_label, summary, comparison, (*notes, *comparison.notes))
     chapters = partial(describe, groups, whole, factors, words, survey.n_missing > 0, families)

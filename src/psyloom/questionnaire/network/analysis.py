@@ -38,7 +38,7 @@ def bootstrap_network(fit: EGA, draws: Draws, options: Options) -> BootstrapEGA 
     settings = options.pick("bootstrap_type", "seed", "jobs", "progress")
     draw = partial(bootstrap_ega, fit, draws=options.bootstrap, **settings)
     with renamed(draws="bootstrap"):
-        return draws.of(BootstrapEGA, draw, options.bootstrap, options.bootstrap_type, ega=lambda: fit)
+        return draws.of(BootstrapEGA, fit, draw, options.bootstrap, options.bootstrap_type, ega=lambda: fit)
 
 
 def analyse_network(fit: EGA, draws: Draws, options: Options) -> tuple[BootstrapEGA | None, Component]:

@@ -86,7 +86,7 @@ def _diagnose(survey: Survey, fit: EGA, factors: Factors, draws: Draws, options:
         count, run = max(options.bootstrap, FEWEST_CASE_DROPS), options.pick("seed", "jobs", "progress")
         draw = partial(centrality_stability, fit, membership, reverse=reverse, draws=count, **run)
         with renamed(draws="bootstrap"):
-            stability = draws.of(CentralityStability, draw, count, membership, sorted(reverse))
+            stability = draws.of(CentralityStability, fit, draw, count, membership, sorted(reverse))
         if stability.failed:
             text = "case-dropping subsamples could not be fitted, and count against stability."
             notes.append(Note("failed_subsamples", f"{stability.failed:,} of {count:,} {text}", "warning"))

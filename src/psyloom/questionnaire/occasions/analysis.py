@@ -37,6 +37,7 @@ def pair_occasions(survey: Survey, whole: EGA, factors: Factors, draws: Draws, o
         with renamed(permutations="group_permutations"):
             comparison = draws.of(
                 OccasionComparison,
+                whole,
                 partial(compare_occasions, whole, rows, who, membership, reverse=reverse, **run),
                 *(options.group_permutations, rows, who[["person", "occasion"]], membership, sorted(reverse)),
                 networks=partial(occasion_networks, whole, rows, who),

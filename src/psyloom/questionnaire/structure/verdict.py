@@ -14,6 +14,7 @@ from psyloom.psychometrics.factor.reliability import item_rest
 from psyloom.psychometrics.network.boot_ega import STABLE
 from psyloom.questionnaire.network.analysis import FORM, bootstrap_network, ega_solution, fit_network
 from psyloom.questionnaire.options import Options
+from psyloom.questionnaire.reuse import Draws
 from psyloom.questionnaire.scales.solutions import Solution
 from psyloom.stats import ALPHA
 from psyloom.stats.significance import is_close_call
@@ -48,10 +49,11 @@ def judge_structure(
     found: Solution,
     parallel: ParallelAnalysis,
     declared: Solution | None,
+    draws: Draws,
     options: Options,
 ) -> Structure:
     """`found` is the EGA's solution. Where the verdict is unclear, the `declared` subscales stand in."""
-    evidence = _Evidence(responses, fit, found, parallel, options)
+    evidence = _Evidence(responses, fit, found, parallel, draws, options)
     nothing = Solution(
         "auto", "Supported", found.factors.mask(found.factors.notna()), "", "", is_estimated=False
     )
@@ -96,9 +98,15 @@ class _Evidence:
     """Runs each test when it is first needed, and remembers whether one that had a say was a close call."""
 
     def __init__(
-        self, responses: pd.DataFrame, fit: EGA, found: Solution, parallel: ParallelAnalysis, options: Options
+        self,
+        responses: pd.DataFrame,
+        fit: EGA,
+        found: Solution,
+        parallel: ParallelAnalysis,
+        draws: Draws,
+        options: Options,
     ) -> None:
-        self._responses, self._fit, self._found = responses, fit, found
+        self._responses, self._fit, self._found, self._draws = responses, fit, found, draws
         self._parallel, self._options, self.is_borderline = parallel, options, False
         self.excess = cache(
             lambda component: excess_of(component, responses, **options.pick("seed", "jobs", "progress"))
@@ -130,7 +138,7 @@ class _Evidence:
         if not is_better:
             yield self._found
         if (fit := self._on_pearson) and self._are_real(fit.n_factors):
-            solution = ega_solution(fit, bootstrap_network(fit, self._options))
+            solution = ega_solution(fit, bootstrap_network(fit, self._draws, self._options))
             methods = "the dimensions of an EGA of Pearson correlations"
             yield replace(solution, key="auto", name="EGA of Pearson correlations", methods=methods)
         if is_better:

@@ -1,0 +1,1 @@
+"""Time whole commands, as people wait for them."""
