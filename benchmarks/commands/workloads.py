@@ -108,12 +108,12 @@ def eight_groups(folder: Path, differing: int) -> Path:
 
 
 def many_items(folder: Path, items: int = 300, people: int = 1_000) -> Path:
-    """Simulated: five categories, and twelve factors that correlate .2."""
+    """Simulated: five categories, and fifteen factors that correlate .2."""
     rng = np.random.default_rng(1)
-    factors = 0.9 * rng.normal(size=(people, 12)) + 0.45 * rng.normal(size=(people, 1))
+    factors = 0.9 * rng.normal(size=(people, 15)) + 0.45 * rng.normal(size=(people, 1))
     loadings = rng.uniform(0.45, 0.8, items)
     noise = np.sqrt(1 - loadings**2) * rng.normal(size=(people, items))
-    values = factors[:, np.arange(items) % 12] * loadings + noise + rng.normal(0, 0.4, items)
+    values = factors[:, np.arange(items) % 15] * loadings + noise + rng.normal(0, 0.4, items)
     table = pd.DataFrame(1 + np.digitize(values, [-1.3, -0.45, 0.45, 1.3])).add_prefix("q")
     return _written(table, folder / "many-items.csv")
 

@@ -7,11 +7,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from itertools import chain, islice
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 import numpy as np
 import psutil
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from psyloom.doors import with_this_door
 from psyloom.errors import check_at_least
@@ -78,7 +79,7 @@ def stream_map(
     first = list(islice(items, _AHEAD if processes else 0))
     with ExitStack() as stack:
         # One BLAS thread each: no oversubscription, and sums are rounded alike at any `jobs`.
-        stack.enter_context(threadpool_limits(limits=1))
+        stack.enter_context((libraries := ThreadpoolController()).limit(limits=1))
         submit: Callable[[Item], Callable[[], Outcome]]
         if (client := active_cluster()) is not None:
             cluster = ClusterPool(client, task)
@@ -86,8 +87,12 @@ def stream_map(
         elif jobs == 1 or (processes and len(first) < _AHEAD):  # starting processes would take longer
             submit, jobs = (lambda item: partial(task, item)), 0
         else:
-            start = (start_processes if processes else _start_threads)(task, jobs, stack)
-            submit = partial(_result_of, start)
+            pool = ThreadPoolExecutor(
+                jobs, initializer=partial(libraries.limit, limits=1)
+            )  # OpenMP's is by thread
+            stack.callback(pool.shutdown, cancel_futures=True)
+            work = _here_and_in_processes(task, jobs, stack) if processes else task
+            submit = lambda item: pool.submit(work, item).result  # noqa: E731
         pending: deque[Callable[[], Outcome]] = deque()
         for item in chain(first, items):
             pending.append(submit(item))
@@ -97,14 +102,20 @@ def stream_map(
             yield pending.popleft()()
 
 
-def _result_of(start: Callable[[Any], Future[Any]], item: Any) -> Callable[[], Any]:
-    return start(item).result
+def _here_and_in_processes(task: Callable[[Any], Any], jobs: int, stack: ExitStack) -> Callable[[Any], Any]:
+    """For `jobs` threads to call. This process takes a share, since it has loaded its libraries already."""
+    submit, idle = start_processes(task, jobs - 1, stack), SimpleQueue[Callable[[Any], Any]]()
+    for worker in (task, *[lambda item: submit(item).result()] * (jobs - 1)):
+        idle.put(worker)
 
+    def run(item: Any) -> Any:
+        worker = idle.get()
+        try:
+            return worker(item)
+        finally:
+            idle.put(worker)
 
-def _start_threads(task: Callable[[Any], Any], jobs: int, stack: ExitStack) -> Callable[[Any], Future[Any]]:
-    pool = ThreadPoolExecutor(jobs)
-    stack.callback(pool.shutdown, cancel_futures=True)
-    return lambda item: pool.submit(task, item)
+    return run
 
 
 def start_processes(task: Callable[[Any], Any], jobs: int, stack: ExitStack) -> Callable[[Any], Future[Any]]:

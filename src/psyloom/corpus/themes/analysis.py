@@ -158,5 +158,5 @@ def _fit(posts: Posts, sample: Sample, sentences: Sentences, encoder: Encoder, o
     people, language = numbered_people(posts.people[sample.texts.index]), posts.language.code
     texts = [readable(text, language) for text in sample.texts]
     p = subjects_p(texts, people.tolist(), partial(encode_batch, encoder=encoder))
-    settings = options.pick("n_clusters", "clusters_by", "seed", "progress")
+    settings = options.pick("n_clusters", "clusters_by", "seed", "jobs", "progress")
     return find_hierarchy(sentences, people, encoder, language, p_subjects=p, **settings)

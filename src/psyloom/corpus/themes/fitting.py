@@ -1,7 +1,7 @@
 """From the vectors of sentences to broad themes with finer ones inside, each with its stability."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +23,7 @@ from psyloom.corpus.themes.model import ThemeModel, without_direction
 from psyloom.corpus.themes.options import ClustersBy, Options
 from psyloom.language.encoders import Encoder
 from psyloom.language.encoders.sentences import Sentences
+from psyloom.parallel import ordered_map
 from psyloom.progress import Progress, silent
 
 _FEWEST_HALVINGS, _MOST_HALVINGS = 10, 30
@@ -65,6 +66,7 @@ def find_hierarchy(
     n_clusters: int | None = None,
     clusters_by: ClustersBy = "evidence",
     seed: int = 0,
+    jobs: int = 1,
     progress: Progress = silent,
 ) -> Fit:
     """The `seed` draws the halves that judge the themes. The consensus has its own, so its themes stay."""
@@ -78,6 +80,7 @@ def find_hierarchy(
         people=writers.tolist(),
         p_subjects=p_subjects,
         seed=seed,
+        jobs=jobs,
         progress=progress,
     )
     fitted = np.sort(generator.permutation(sentences.weights.nnz)[: nesting.MOST_SENTENCES])
@@ -96,11 +99,15 @@ def find_hierarchy(
         hierarchy = hierarchy if broad else nesting.grouped(corpus, hierarchy)
         labels = hierarchy.of_sentences(sentences)
         affordable = _SENTENCES_HALVED // (len(fitted) + _SENTENCES_A_FIT * len(sizes))
-        is_divided, draws = len(hierarchy.parents) > len(sizes), []
+        is_divided = len(hierarchy.parents) > len(sizes)
         count = min(max(affordable * is_divided, _FEWEST_HALVINGS), _MOST_HALVINGS)
-        for done, stream in enumerate(np.random.default_rng([seed, 1]).spawn(count), 1):
-            draws.append(_halving(corpus, texts, hierarchy, labels, sizes, stream))
-            progress("Testing the themes in halves of the people", done, count)
+        draws = ordered_map(
+            partial(_halving, corpus, texts, hierarchy, labels, sizes),
+            np.random.default_rng([seed, 1]).spawn(count),
+            jobs=jobs,
+            step="Testing the themes in halves of the people",
+            progress=progress,
+        )
         recurrence, *stabilities = map(np.array, zip(*draws, strict=True))
         if broad is None:
             leading = hierarchy.leading(sentences, labels)

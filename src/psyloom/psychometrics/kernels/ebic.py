@@ -21,7 +21,7 @@ FALLBACK_GAMMAS = (0.5, 0.25, 0.0)
 TOLERANCE = 1e-8
 
 # A penalty is first solved roughly, and then ever more exactly for as long as it could be the best.
-_TOLERANCES = (1e-3, 3e-5, TOLERANCE)
+_TOLERANCES = (5e-4, 1e-4, 1e-5, TOLERANCE)
 _FIRST_STRIDE = 10
 _UNSOLVED = -1
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -32,6 +33,7 @@ from psyloom.corpus.themes.options import FEWEST_POSTS, ClustersBy
 from psyloom.doors import option
 from psyloom.downloads import EncoderId
 from psyloom.errors import DataError, check_at_least
+from psyloom.parallel import ordered_map
 from psyloom.progress import Progress, silent
 from psyloom.prose import counted
 
@@ -175,6 +177,7 @@ def find_clusters(
     people: Sequence[int] | None = None,
     p_subjects: float = np.nan,
     seed: int = 0,
+    jobs: int = 1,
     progress: Progress = silent,
 ) -> Clusters:
     """Cluster vectors by k-means, after centring them and scaling them to unit length.
@@ -195,6 +198,8 @@ def find_clusters(
         only if there are gaps between them. Without it, they are at worst "unclear".
     seed
         It draws the halves. The clusters of a given number do not depend on it.
+    jobs
+        The number of cores to use. It changes no result.
     progress
         Called with the step, the work done and the total.
 
@@ -239,7 +244,7 @@ def find_clusters(
         possible = [count for count in judged if count in overlapping or count in apart]
         halved = {count: divisions[count] for count in sorted({*tried[:-1], k or 2})}
         deciding = [count for count in possible if count == (k or count)]
-        recurrence = _recurrence(points, writers, halved, deciding, seed, progress)
+        recurrence = _recurrence(points, writers, halved, deciding, seed, jobs, progress)
         indices["agreement"] = [recurrence[count].agreement for count in indices.index]
         voted, votes = vote(indices)
         supported = [count for count in possible if recurrence[count].reaches()]
@@ -279,16 +284,18 @@ def _recurrence(
     divisions: Mapping[int, Labels],
     deciding: Sequence[int],
     seed: int,
+    jobs: int,
     progress: Progress,
 ) -> dict[int, Recurrence]:
     """The `deciding` numbers of clusters get further halvings while their verdict is in doubt."""
     draws: dict[int, list[Vectors]] = {count: [] for count in divisions}
-    for done, generator in enumerate(np.random.default_rng(seed).spawn(_MOST_HALVINGS), 1):
-        for count, row in halving(points, people, divisions, generator).items():
-            draws[count].append(row)
-        progress("Clustering", min(done, _FEWEST_HALVINGS), _FEWEST_HALVINGS)
-        if done % _FEWEST_HALVINGS == 0:
-            doubtful = (count for count in deciding if Recurrence(np.array(draws[count])).is_borderline)
-            if not (divisions := {count: divisions[count] for count in doubtful}):
-                break
+    generator = np.random.default_rng(seed)
+    for _ in range(_MOST_HALVINGS // _FEWEST_HALVINGS):
+        task, streams = partial(halving, points, people, divisions), generator.spawn(_FEWEST_HALVINGS)
+        for rows in ordered_map(task, streams, jobs=jobs, step="Clustering", progress=progress):
+            for count, row in rows.items():
+                draws[count].append(row)
+        doubtful = (count for count in deciding if Recurrence(np.array(draws[count])).is_borderline)
+        if not (divisions := {count: divisions[count] for count in doubtful}):
+            break
     return {count: Recurrence(np.array(rows)) for count, rows in draws.items()}

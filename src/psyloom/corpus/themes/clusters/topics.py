@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.decomposition import LatentDirichletAllocation
+from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import CountVectorizer
 
+from psyloom.corpus.themes.clusters.lda import fit_lda
 from psyloom.corpus.themes.ngrams import People, as_counted
 from psyloom.corpus.themes.options import Options
 from psyloom.corpus.themes.words import Runs
@@ -18,7 +19,6 @@ MOST_TOPICS = 6
 
 _POSTS_A_TOPIC = 10
 _COHERENCE_WORDS, _WINDOW, _EPSILON = 10, 110, 1e-12
-_PASSES = 10
 _DISTINCTIVE_RATIO = 2
 _KEYWORD_COLUMNS = ["topic", "keyword", "weight", "posts", "people"]
 
@@ -72,7 +72,7 @@ def find_topics(
         rows = [(1, lemma, 1.0, used[lemma], support[lemma]) for lemma in vocabulary]
         found = as_counted(pd.DataFrame(rows, columns=_KEYWORD_COLUMNS), people)
         return Topics(found, pd.DataFrame({"topics": [1], "coherence": np.nan, "chosen": True}))
-    counts = CountVectorizer(analyzer=list, vocabulary=vocabulary).transform(documents)
+    counts = csr_array(CountVectorizer(analyzer=list, vocabulary=vocabulary).transform(documents))
     most = max(min(MOST_TOPICS, len(posts) // _POSTS_A_TOPIC, len(vocabulary) // _COHERENCE_WORDS), 1)
     models = {size: _fit(counts, size, seed) for size in range(min(2, most), most + 1)}
     orders = {size: np.argsort(-weights, axis=1, kind="stable") for size, weights in models.items()}
@@ -97,11 +97,10 @@ def find_topics(
     )
 
 
-def _fit(counts: object, topics: int, seed: int) -> np.ndarray:
+def _fit(counts: csr_array, topics: int, seed: int) -> np.ndarray:
     """Each topic's word probabilities, the largest topic first."""
     state = np.random.SeedSequence(seed).generate_state(1)[0]
-    model = LatentDirichletAllocation(topics, max_iter=_PASSES, max_doc_update_iter=20, random_state=state)
-    weights = model.fit(counts).components_
+    weights = fit_lda(counts, topics, state)
     totals = weights.sum(axis=1, keepdims=True)
     return (weights / totals)[np.argsort(-totals.ravel(), kind="stable")]
 
