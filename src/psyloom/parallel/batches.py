@@ -9,6 +9,7 @@ from psyloom.progress import Progress
 Outcome = TypeVar("Outcome")
 
 PARSER_BATCH = 100_000  # characters: two or three seconds of parsing
+_THREAD_BATCH = 20_000  # threads cost little to start, so a short corpus is shared out too
 
 
 def batches(texts: Sequence[str], characters: int = PARSER_BATCH) -> Iterator[slice]:
@@ -30,7 +31,7 @@ def map_batches(
     processes: bool = True,
 ) -> Iterator[tuple[slice, Outcome]]:
     """Each batch's rows, and what `task` makes of its texts, in order. `task` must be picklable."""
-    parts = list(batches(texts))
+    parts = list(batches(texts, PARSER_BATCH if processes else _THREAD_BATCH))
     if not parts:
         return
     progress(step, 0, len(texts))

@@ -4,7 +4,7 @@ from functools import partial
 
 from threadpoolctl import threadpool_limits
 
-from psyloom.corpus.posts.reading import Posts, encode_batch, read_corpus
+from psyloom.corpus.posts.reading import Posts, encode_posts, read_corpus
 from psyloom.corpus.posts.targets import shown_targets
 from psyloom.corpus.themes.assignment import assign_rows
 from psyloom.corpus.themes.clusters.analysis import tabulate_themes
@@ -157,6 +157,6 @@ def _seconds_after_parsing(posts: Posts, encoder: Encoder, jobs: int) -> float:
 def _fit(posts: Posts, sample: Sample, sentences: Sentences, encoder: Encoder, options: Options) -> Fit:
     people, language = numbered_people(posts.people[sample.texts.index]), posts.language.code
     texts = [readable(text, language) for text in sample.texts]
-    p = subjects_p(texts, people.tolist(), partial(encode_batch, encoder=encoder))
+    p = subjects_p(texts, people.tolist(), partial(encode_posts, encoder=encoder, jobs=options.jobs))
     settings = options.pick("n_clusters", "clusters_by", "seed", "jobs", "progress")
     return find_hierarchy(sentences, people, encoder, language, p_subjects=p, **settings)

@@ -29,6 +29,7 @@ from psyloom.progress import Progress, silent
 _FEWEST_HALVINGS, _MOST_HALVINGS = 10, 30
 _SENTENCES_HALVED, _SENTENCES_A_FIT = 70_000, 700  # the work for all halvings, and what any fit costs
 _MOST_IN_A_HALF = 1_500  # texts
+_FEWEST_FOR_THREADS = 1_000  # texts. With fewer, threads mostly wait for the interpreter lock
 _FRAMES = (
     "{0} called me yesterday.",
     "I told {1} about it.",
@@ -71,6 +72,7 @@ def find_hierarchy(
 ) -> Fit:
     """The `seed` draws the halves that judge the themes. The consensus has its own, so its themes stay."""
     ignored = he_or_she(encoder, language)
+    jobs = jobs if sentences.weights.shape[0] >= _FEWEST_FOR_THREADS else 1
     sentences, writers = without_direction(sentences, ignored), numbered_people(people)
     texts, generator = sentences.of_texts(), np.random.default_rng(0)
     clusters = find_clusters(
