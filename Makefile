@@ -25,6 +25,7 @@ wheel:  ## Install a built wheel elsewhere, and run every demo with an empty cac
 
 bench: $(READY)  ## Needs the real data. For the peers, see docs/benchmarks.md
 	$(BIN)/python benchmarks/bootstrap.py
+	$(BIN)/python benchmarks/penalty_search.py
 	$(BIN)/python benchmarks/network_comparison.py
 	$(BIN)/python benchmarks/factor_analysis.py
 	$(BIN)/python benchmarks/confirmatory.py
@@ -38,6 +39,8 @@ bench: $(READY)  ## Needs the real data. For the peers, see docs/benchmarks.md
 	$(BIN)/python benchmarks/relate.py time
 	$(BIN)/python benchmarks/themes_against_bertopic.py
 	$(BIN)/python benchmarks/growth.py
+	PYTHONPATH=benchmarks $(BIN)/python -m commands
+	PYTHONPATH=benchmarks $(BIN)/python -m commands rename
 	$(BIN)/python benchmarks/privacy.py
 	$(BIN)/python benchmarks/privacy_languages.py
 	$(BIN)/python benchmarks/answer_codes.py
