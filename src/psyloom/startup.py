@@ -2,8 +2,14 @@
 
 import atexit
 import gc
+import os
 
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000
+
+
+def keep_workers_off_the_users_files() -> None:
+    """A new process would import a random.py that lies among the data, in place of Python's own."""
+    os.environ["PYTHONSAFEPATH"] = "1"
 
 
 def spare_the_collector() -> None:

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 import zipfile
-from contextlib import chdir
+from contextlib import chdir, suppress
 from pathlib import Path
 
 import httpx
@@ -57,6 +57,12 @@ class Server:
 
     def children(self):
         return psutil.Process(self.process.pid).children(recursive=True)
+
+    def job(self):
+        """The process of the one run that is under way, or None. It works among its inputs."""
+        with suppress(psutil.Error):
+            own = psutil.Process(self.process.pid).children()
+            return next((child for child in own if Path(child.cwd()).name == "inputs"), None)
 
     def __enter__(self):
         return self

@@ -347,11 +347,13 @@ def test_a_run_is_cancelled_and_the_choices_stay(page, server, qualtrics, eventu
     page.get_by_text("More options").click()
     page.get_by_label("Bootstrap draws").fill("1,000,000")
     settle(page)
-    before = set(server.children())
     page.get_by_role("button", name="Run", exact=True).click()
     expect(page.locator("#step")).to_contain_text("Bootstrapping factors")
+    expect(page.locator("#estimate")).to_contain_text(
+        "for the rest of the run. For a quicker first look, lower “Bootstrap draws”"
+    )
     check_screen(page)
-    (job,) = set(server.children()) - before
+    job = eventually(server.job)
     page.get_by_role("button", name="Cancel the run").click()
     expect(page.get_by_text("The run was cancelled")).to_be_visible()
     assert not psutil.pid_exists(job.pid)

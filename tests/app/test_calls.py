@@ -86,7 +86,7 @@ def test_every_option_reaches_the_function_alike(key, but, monkeypatch, tmp_path
 @each_form
 def test_a_form_lacks_only_what_would_name_a_path_or_changes_no_result(form):
     lacking = set(list(declared(form.options))[1:]) - set(form.fields)
-    assert lacking <= {"jobs", "progress", "parts", "pipeline", "encoder_model"}
+    assert lacking <= {"jobs", "progress", "parts", "reuse", "pipeline", "encoder_model"}
     labels = [field.label for field in form.fields.values()]
     assert len(set(labels)) == len(labels)
     for field in form.fields.values():

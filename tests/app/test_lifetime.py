@@ -45,9 +45,8 @@ def test_cancelling_ends_the_processes_that_a_run_started(start_server, tmp_path
     posts = tmp_path_factory.mktemp("data") / "posts.csv"
     corpus.simulate_posts(20_000).to_csv(posts, index=False)
     with start_server(tmp_path_factory.mktemp("temporary"), "--no-browser", "--jobs", "2") as server:
-        before = set(server.children())
         run = server.start("corpus-network", posts)
-        (job,) = set(server.children()) - before
+        job = eventually(server.job)
         eventually(lambda: len(job.children()) >= 2)
         family = [job, *job.children(recursive=True)]
         server.ask("POST", f"{run}/cancel")
@@ -77,9 +76,8 @@ def test_a_worker_that_dies_is_reported_and_replaced(start_server, tmp_path, qua
                 eventually(lambda child=child: have_ended([child]))
         draft = server.ask("POST", "/drafts", params={"analysis": "questionnaire"}).headers["location"]
         assert "Nothing yet" in server.client.post(draft).json()["html"]
-        before = set(server.children())
         run = server.start("distress-score", qualtrics, text=["Gender"])
-        (job,) = set(server.children()) - before
+        job = eventually(server.job)
         job.kill()
         draft = eventually(lambda: server.ask("GET", run).headers.get("location"))
         assert "run out of memory" in server.client.post(draft).json()["html"]

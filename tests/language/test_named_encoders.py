@@ -230,7 +230,7 @@ def test_clusters_use_the_chosen_encoder_and_stressors_their_own(folder):
     texts, chosen = list(POSTS["text"][:24]), str(folder)
     meanings = read_meanings(texts, encoder_model=chosen)
     assert meanings.vectors.shape == (24, WIDTH)
-    assert meanings.stressors.equals(read_meanings(texts).stressors)
+    assert meanings.stressors.equals(read_meanings(texts, encoder_model="full-precision").stressors)
     found = find_clusters(meanings.vectors, k=2)
     centroids = found.centroids._replace(encoder=load_encoder(encoder_model=chosen).identity)
     assert assign_posts(texts, centroids, encoder_model=chosen)["cluster"].tolist() == found.labels.tolist()

@@ -155,8 +155,11 @@ def test_the_cache_holds_only_models_kernels_and_the_public_network(runs):
         "encoders",
         "pipelines",
         "kernels",
+        "built",
         "associations-1.npz",
     }
+    public = ("concepts-", "largest-product", "minilm-int8-", "py3langid-", "wordnet-")
+    assert [path for path in (cache_folder() / "built").iterdir() if not path.name.startswith(public)] == []
 
 
 def test_importing_onnxruntime_first_is_pointed_out():

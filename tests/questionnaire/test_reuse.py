@@ -1,6 +1,5 @@
 """A run takes over an earlier one's draws exactly where it would have drawn the same."""
 
-import gzip
 import shutil
 
 import numpy as np
@@ -90,7 +89,7 @@ def test_one_changed_cell_is_drawn_again(study, first):
     assert changed([0, 180], "site", "b") == {"Comparing all groups"}
 
 
-@pytest.mark.parametrize("damage", [lambda whole: whole[:-9], lambda _: gzip.compress(b"[1]")])
+@pytest.mark.parametrize("damage", [lambda whole: whole[:-9], lambda _: b"[1]"])
 def test_a_damaged_file_is_drawn_again(study, folder, tmp_path, damage):
     (tmp_path / DRAWS_FILE).write_bytes(damage((folder / DRAWS_FILE).read_bytes()))
     assert run(study, reuse=tmp_path)[1] == DRAWN

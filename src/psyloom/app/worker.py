@@ -16,7 +16,7 @@ import psutil
 
 from psyloom.errors import PsyloomError
 from psyloom.progress import Progress
-from psyloom.startup import spare_the_collector
+from psyloom.startup import keep_workers_off_the_users_files, spare_the_collector
 
 _GRACE_SECONDS = 2
 
@@ -88,7 +88,7 @@ def _serve(pipe: Any, scratch: Path, names: tuple[str, ...]) -> None:
     threading.Thread(target=_end_with_server, daemon=True).start()
     tempfile.tempdir = str(scratch)
     os.environ |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch))
-    os.environ["PYTHONSAFEPATH"] = "1"  # children start among the uploads, and must import none
+    keep_workers_off_the_users_files()
     os.environ["PYTHONWARNINGS"] = "ignore:resource_tracker"  # after a cancel, it reports what it tidied up
     spare_the_collector()
     for name in names:

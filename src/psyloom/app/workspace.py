@@ -131,7 +131,8 @@ class Workspace:
                     draft.choices, draft.seen = self._live_reader().call(
                         "psyloom.app.previewing.preview", order
                     )
-                    self._keep_one_ready(draft.form)
+                    if draft.seen.facts and not draft.seen.problem:
+                        self._keep_one_ready(draft.form)
             except WorkerError as failure:
                 draft.failure = failure
 

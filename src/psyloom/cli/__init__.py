@@ -15,7 +15,7 @@ from psyloom.cli import analyses, inspect, tools
 from psyloom.cli.flags import spell
 from psyloom.doors import through
 from psyloom.errors import PsyloomError
-from psyloom.startup import spare_the_collector
+from psyloom.startup import keep_workers_off_the_users_files, spare_the_collector
 from psyloom.version import __version__
 
 BAD_INPUT = 2
@@ -78,6 +78,8 @@ def _root(
 
 def main(arguments: list[str] | None = None) -> None:
     spare_the_collector()
+    if arguments is None:  # the process is psyloom's own
+        keep_workers_off_the_users_files()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a Windows code page has no minus sign
             stream.reconfigure(errors="replace")

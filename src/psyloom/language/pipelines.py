@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 from psyloom.doors import option
 from psyloom.downloads import cached_model, fetch_model
 from psyloom.errors import ModelUnavailableError
-from psyloom.language.rules import languages
+from psyloom.language.rules import get_language
 from psyloom.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -17,8 +17,6 @@ if TYPE_CHECKING:
 
 # A pipeline takes 250 MB, so it is kept only for as long as a caller holds on to it.
 _IN_USE: "WeakValueDictionary[str, Pipeline]" = WeakValueDictionary()
-# The spellings of all words with a vector take half of the time of loading. Other pipelines may need them.
-_UNUSED_IN_OWN = ["senter", "strings"]
 
 
 def model_status(name: str) -> str:
@@ -40,9 +38,10 @@ def locate_pipeline(name: str, *, progress: Progress = silent) -> str:
     return str(fetch_model(name, progress=progress))
 
 
-def _is_own(source: str) -> bool:
-    own = (language.pipeline for language in languages().values() if language.has_own_rules)
-    return source in {place for name in own for place in (name, str(cached_model(name)))}
+def _unused(source: str) -> list[str]:
+    """The list of all spellings takes half the time of loading, and only trained lemmatisers need it."""
+    english = get_language("en").pipeline
+    return ["ner", "senter", "strings"] if source in (english, str(cached_model(english))) else ["ner"]
 
 
 def _load(source: str) -> "Pipeline":
@@ -53,7 +52,7 @@ def _load(source: str) -> "Pipeline":
         return pipeline
     try:
         with use_ops("numpy", use_blis=False):  # NumPy's products are more than twice as fast as its own
-            pipeline = spacy.load(source, exclude=["ner", *_UNUSED_IN_OWN * _is_own(source)])
+            pipeline = spacy.load(source, exclude=_unused(source))
     except (OSError, ValueError, ImportError) as reason:
         raise ModelUnavailableError(
             f"The spaCy pipeline at {source} cannot be loaded: {reason} If the folder is in psyloom's cache "

@@ -55,13 +55,13 @@ EncoderModel = Annotated[
     str | None,
     Option(
         "Sentence encoder",
-        "Another sentence-transformers model, by name or folder. All but all-MiniLM-L6-v2 need psyloom's "
-        "multilingual extra.",
+        "The built-in one as full-precision or 8-bit, or another sentence-transformers model by name or "
+        "folder, which needs psyloom's multilingual extra.",
         kinds.RESOURCE,
         empty="the built-in one",
         choices={
-            "all-MiniLM-L6-v2": "all-MiniLM-L6-v2 (built in, full precision)",
-            "all-MiniLM-L6-v2-int8": "all-MiniLM-L6-v2 in 8 bits (built in, twice as fast)",
+            "full-precision": "The built-in one, in full precision",
+            "8-bit": "The built-in one, in 8 bits (faster)",
             "all-mpnet-base-v2": "all-mpnet-base-v2 (larger and slower)",
         },
         is_advanced=True,

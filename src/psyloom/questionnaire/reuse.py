@@ -3,10 +3,8 @@
 Each is stored under a hash of all that it depends on. So what is reused is what would have been drawn.
 """
 
-import gzip
 import hashlib
 import json
-import zlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import fields
@@ -24,11 +22,10 @@ from psyloom.notes import Note
 from psyloom.psychometrics import EGA
 from psyloom.questionnaire.options import Options
 
-DRAWS_FILE = "draws.json.gz"
+DRAWS_FILE = "draws.json"
 
 _DIGITS = 24  # of a hash
-_MOST_BYTES = 10**9  # unpacked
-_DAMAGE = (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError, AttributeError)
+_DAMAGE = (OSError, ValueError, LookupError, TypeError, AttributeError)
 
 Outcome = TypeVar("Outcome")
 
@@ -85,15 +82,13 @@ class Draws:
 
 def write_draws(folder: Path, kept: Mapping[str, Any]) -> None:
     if kept:
-        (folder / DRAWS_FILE).write_bytes(
-            gzip.compress(json.dumps(kept, default=np.generic.item).encode(), 3, mtime=0)
-        )
+        (folder / DRAWS_FILE).write_text(json.dumps(kept, default=np.generic.item), "ascii")
 
 
 def _read(folder: Any) -> dict[str, Any]:
     """What is absent or damaged is simply drawn again."""
-    with suppress(*_DAMAGE), gzip.open(Path(folder, DRAWS_FILE)) as stream:
-        return dict(json.loads(stream.read(_MOST_BYTES)))
+    with suppress(*_DAMAGE):
+        return dict(json.loads(Path(folder, DRAWS_FILE).read_bytes()))
     return {}
 
 
