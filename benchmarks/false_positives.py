@@ -46,6 +46,28 @@ def group_tests(rng: np.random.Generator) -> None:
         print(f"random splits, {name}: {share:.1%}")
 
 
+def several_groups(rng: np.random.Generator) -> None:
+    """With enough permutations for the tests to stop early."""
+    fit, fired = ega(load("bfi").head(PEOPLE)), []
+    for seed in range(SPLITS // 2):
+        groups = pd.Series(rng.integers(4, size=PEOPLE))
+        result = compare_groups(fit, groups, permutations=499, seed=seed, jobs=available_cores())
+        is_found = result.tests["p_adjusted"] < 0.05
+        details = pd.concat([result.edges, result.loadings])["p_adjusted"] < 0.05
+        fired.append(
+            (
+                is_found[result.tests["overall"]].any(),
+                is_found[~result.tests["overall"]].any() or details.any(),
+            )
+        )
+    print(
+        "four random groups: either overall test {:.1%}, anything in a pair {:.1%}".format(
+            *np.mean(fired, axis=0)
+        )
+    )
+
+
 if __name__ == "__main__":
     semantic_tests(np.random.default_rng(0))
     group_tests(np.random.default_rng(0))
+    several_groups(np.random.default_rng(0))

@@ -8,11 +8,17 @@ from psyloom.psychometrics import ega
 from psyloom.psychometrics.kernels.ebic import select_network
 from psyloom.readers import read_survey
 
-FILES = ("kims/data.csv", "cfcs/data.csv", "ipip_disc/data.csv", "phq9_gad7_mexico/data.csv", "wpi/data.csv")
+NO_ANSWER = {
+    "kims/data.csv": [0],
+    "cfcs/data.csv": [0],
+    "ipip_disc/data.csv": [0],
+    "phq9_gad7_mexico/data.csv": [10],
+    "wpi/data.csv": [-1],
+}
 
 rng, rows = np.random.default_rng(0), []
-for file in FILES:
-    estimator = ega(read_survey(DATA / "questionnaires" / file)).estimator
+for file, codes in NO_ANSWER.items():
+    estimator = ega(read_survey(DATA / "questionnaires" / file, missing=codes)).estimator
     items = len(estimator.correlator.responses.items)
     for size in np.geomspace(5 * items, 5_000, 1_000 if items < 100 else 100).astype(int):
         quick = estimator.from_rows(people := rng.integers(estimator.people, size=size))

@@ -14,6 +14,7 @@ import pytest
 
 from psyloom import distress
 from psyloom.cli import main
+from psyloom.corpus import find_themes, simulate_posts
 from psyloom.errors import ClusterError, DataError
 from psyloom.parallel import cluster, ordered_map, seeded_map, use_cluster
 from psyloom.psychometrics import bootstrap_ega, compare_groups, ega
@@ -134,6 +135,16 @@ def test_an_unreachable_scheduler_is_refused(tmp_path, capsys, monkeypatch):
             ]
         )
     assert f"No Dask scheduler answers at {address}" in capsys.readouterr().err
+
+
+def test_themes_are_those_of_one_machine(scheduler):
+    posts = simulate_posts(40)
+    with worker(scheduler):
+        wait_for(1, scheduler)
+        with use_cluster(scheduler):
+            there = find_themes(posts, n_clusters=2).tables
+    for name, table in find_themes(posts, n_clusters=2).tables.items():
+        pd.testing.assert_frame_equal(there[name], table, check_exact=True, obj=name)
 
 
 def test_a_local_cluster_needs_no_scheduler():

@@ -5,8 +5,9 @@ import html
 import re
 import unicodedata
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from types import MappingProxyType
 from typing import NamedTuple
@@ -21,9 +22,12 @@ from psyloom.language.pipelines import locate_pipeline
 from psyloom.language.rules import Language, get_language, languages
 from psyloom.language.word_kinds import WordKinds
 from psyloom.notes import Note
+from psyloom.parallel.batches import map_batches
 from psyloom.privacy import DEFAULT_PRIVACY, KINDS, LINK, PLACEHOLDER, Privacy
 from psyloom.progress import Progress, silent
 from psyloom.prose import counted, listed
+
+_FEWEST_FOR_PROCESSES = 4_000_000  # characters. Fewer are cleaned before another process has started
 
 USED, EMPTY, SPREADSHEET_ERROR, NO_WORDS, NOT_ENGLISH = STATUSES = (
     "used",
@@ -227,3 +231,16 @@ def about_found(found: Mapping[str, int]) -> Iterator[Note]:
         yield Note("emoji_found", f"Emoji were found in {emoji}. They never become phrases or nodes.")
     if hidden := listed(f"{kind} in {count}" for kind, count in texts.items()):
         yield Note("details_hidden", f"Hidden before the analysis: {hidden}.")
+
+
+def clean_all(
+    texts: Sequence[str], privacy: Privacy, language: str, jobs: int, progress: Progress
+) -> list[Cleaned]:
+    jobs = jobs if sum(map(len, texts)) >= _FEWEST_FOR_PROCESSES else 1
+    task = partial(_clean_batch, privacy=privacy, language=language)
+    parts = map_batches(task, texts, jobs=jobs, step="Cleaning the texts", progress=progress)
+    return [one for _, part in parts for one in part]
+
+
+def _clean_batch(texts: Sequence[str], privacy: Privacy, language: str) -> list[Cleaned]:
+    return [clean(text, privacy, language) for text in texts]

@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from importlib.util import find_spec
 from typing import Any
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from psyloom.errors import ClusterError, check_at_least
 from psyloom.prose import listed
@@ -22,7 +22,7 @@ _CONNECT_SECONDS = 5
 _WAIT_FOR_WORKERS_SECONDS = 20
 
 _CLIENT: ContextVar[Any] = ContextVar("client", default=None)
-_UNPACKED: dict[str, Callable[[Any], Any]] = {}  # on a worker
+_UNPACKED: dict[str, tuple[Callable[[Any], Any], ThreadpoolController]] = {}  # on a worker
 
 
 @contextmanager
@@ -170,9 +170,10 @@ def _run(version: str, name: str, packed: bytes, item: _Opaque) -> Any:
 
     if version != __version__:  # it joined after the check
         raise _version_error(__version__, version)
-    if (task := _UNPACKED.get(name)) is None:
-        task = cloudpickle.loads(packed)
-        threadpool_limits(limits=1)
+    if (unpacked := _UNPACKED.get(name)) is None:
+        unpacked = cloudpickle.loads(packed), ThreadpoolController()
         _UNPACKED.clear()
-        _UNPACKED[name] = task
+        _UNPACKED[name] = unpacked
+    task, libraries = unpacked
+    libraries.limit(limits=1)  # each time, since OpenMP's limit holds for one thread only
     return task(item.value)

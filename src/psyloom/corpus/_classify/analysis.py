@@ -53,7 +53,14 @@ def classify(options: Options) -> Classification:
     privacy = Privacy.of(options.keep_words, options.hide_words, options.quotes)
     design = Design.of(options)
     posts = read_corpus(
-        options.data, options.text, options.sheet, design, privacy, options.progress, options.label
+        options.data,
+        options.text,
+        options.sheet,
+        design,
+        privacy,
+        options.progress,
+        options.label,
+        jobs=options.jobs,
     )
     labels = labels_of(posts.study, design)
     if not options.as_classes:

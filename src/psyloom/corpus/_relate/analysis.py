@@ -49,7 +49,7 @@ def relate(options: Options) -> Relation:
     study = study_of([records], places, replace(Design.of(options), compares_groups=False), privacy, None)
     chosen = records.only(study.chosen)
     sample = read_sample(
-        chosen, places, study, study.outcomes, "outcome", privacy, options.language, progress
+        chosen, places, study, study.outcomes, "outcome", privacy, options.language, progress, options.jobs
     )
     dictionary, encoder = (
         given or load_dictionaries((), sample.language.code),

@@ -18,11 +18,11 @@ from psyloom.corpus.posts.writers import check_groups
 from psyloom.doors import option
 from psyloom.errors import SettingError
 from psyloom.language import cleaning
-from psyloom.language.cleaning import USED, clean, language_of, privacy_for
+from psyloom.language.cleaning import USED, clean_all, language_of, privacy_for
 from psyloom.language.encoders import Encoder
 from psyloom.language.rules import Language
 from psyloom.notes import Note
-from psyloom.parallel.batches import batches, map_batches
+from psyloom.parallel.batches import map_batches
 from psyloom.privacy import DEFAULT_PRIVACY, Privacy, Shown, tally_uses
 from psyloom.progress import Progress, silent
 from psyloom.prose import listed
@@ -195,17 +195,16 @@ def read_corpus(
     progress: Progress,
     label: str | None = None,
     language: str | None = "en",
+    jobs: int = 1,
 ) -> Posts:
     records = read_records(single_text(data, text) or data, texts=[text or "text"], sheet=sheet)
     place = text_place(records, text)
     study = study_of([records], [place], design, privacy, label)
     records = records.only(study.chosen)
-    written, cleaned = records.texts(place), []
+    written = records.texts(place)
     own = language_of(language, written)
     privacy = privacy_for(privacy, own.code, progress)
-    for rows in batches(written):
-        cleaned += [clean(one, privacy, own.code) for one in written[rows]]
-        progress("Cleaning the texts", rows.stop, len(written))
+    cleaned = clean_all(written, privacy, own.code, jobs, progress)
     table = leading_columns(study.table).assign(
         status=[one.status for one in cleaned], text=[one.text for one in cleaned]
     )

@@ -74,6 +74,7 @@ def find_themes(options: Options) -> Themes:
         privacy,
         progress,
         language=options.language,
+        jobs=options.jobs,
     )
     if saved:
         check_language(saved, posts.language)

@@ -26,7 +26,9 @@ def train_on_texts(options: Options) -> TextTraining:
     study = read_study([records], Design.of(options), Content(places), privacy, {"label": options.label})
     check_groups(study)
     labels, notes = read_labels(study.further["label"], options.missing, study.unit)
-    sample = read_sample(records.only(study.chosen), places, study, labels, "label", privacy, "en", progress)
+    sample = read_sample(
+        records.only(study.chosen), places, study, labels, "label", privacy, "en", progress, options.jobs
+    )
     dictionary, encoder = load_dictionaries((), "en"), load_encoder(progress=progress)
     training = train(sample, read_texts(sample, dictionary, encoder, options), dictionary, encoder, options)
     training = training._replace(model=replace(training.model, kind=options.about.command))

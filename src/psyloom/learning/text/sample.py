@@ -12,7 +12,7 @@ import pandas as pd
 from psyloom.arrays import Integers, Vectors
 from psyloom.doors import option
 from psyloom.errors import DataError, SettingError
-from psyloom.language.cleaning import USED, Cleaned, clean, language_of, privacy_for
+from psyloom.language.cleaning import USED, Cleaned, clean_all, language_of, privacy_for
 from psyloom.language.rules import Language
 from psyloom.learning.folds import independent_units, merge_groups
 from psyloom.notes import Note
@@ -86,6 +86,7 @@ def read_sample(
     privacy: Privacy,
     language: str | None,
     progress: Progress,
+    jobs: int = 1,
 ) -> Sample:
     """`records` and `outcomes` have the rows of the study's table. `keyword` is the outcomes' option."""
     for name, count, most in (
@@ -96,11 +97,9 @@ def read_sample(
             raise SettingError(f"Name from 1 to {most} columns with {option(name)}. It names {count}.")
     written = pd.DataFrame(dict(enumerate(map(records.texts, places))), dtype=object)
     own = language_of(language, written.to_numpy().ravel())
-    privacy, rows = privacy_for(privacy, own.code, progress), []
-    for done, row in enumerate(written.itertuples(index=False), 1):
-        rows.append([clean(text, privacy, own.code) for text in row])
-        if not done % 500 or done == len(written):
-            progress("Cleaning the texts", done, len(written))
+    privacy = privacy_for(privacy, own.code, progress)
+    cleaned = clean_all(written.to_numpy().ravel().tolist(), privacy, own.code, jobs, progress)
+    rows = [cleaned[start : start + len(places)] for start in range(0, len(cleaned), len(places))]
     whose = typists(study.table, written.agg(" ".join, axis=1)).repeat(len(places))
     shown = privacy.judge(tally_uses((one.uses for row in rows for one in row), whose))
     texts = pd.DataFrame([[one.text for one in row] for row in rows], dtype=object)
