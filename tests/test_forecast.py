@@ -68,9 +68,9 @@ def test_the_terminal_gets_the_whole_runs_time_before_the_first_draw(tmp_path, m
     with pytest.raises(SystemExit, match="0"):
         main(["questionnaire", str(path), *options, "--out", str(tmp_path / "out")])
     lines = capsys.readouterr().err.splitlines()
-    # 265 seconds for the draws and the rest, and then 3 or 9 fits for each permutation.
+    # 270 seconds for the draws and the rest, and then 3 or 9 times 1.4 for each permutation.
     text = (
-        "Estimated time: about 9 minutes for the rest of the run, and up to 19 minutes if the groups differ. "
-        "For a quicker first look, lower --bootstrap or --group-permutations."
+        "Estimated time: about 11 minutes for the rest of the run, and up to 25 minutes if the groups "
+        "differ. For a quicker first look, lower --bootstrap or --group-permutations."
     )
     assert lines.index(text) < lines.index("Parallel analysis")

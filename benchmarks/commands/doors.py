@@ -15,6 +15,7 @@ import httpx
 import psutil
 
 from commands.workloads import Workload
+from psyloom.app.forms import forms
 from psyloom.catalogue import ANALYSES
 from psyloom.parallel import available_cores
 from psyloom.progress import ESTIMATE
@@ -127,9 +128,9 @@ class App:
         values = {
             name: [self._upload(one)] if isinstance(one, Path) else str(one) for name, one in given.items()
         }
-        if "outcome" in values:
-            values["outcome"] = [str(given["outcome"])]
-        query = {"analysis": ANALYSES[work.command].about.key, "files": self._upload(work.data)}
+        form = forms()[ANALYSES[work.command].about.key]
+        values |= {name: [one] for name, one in given.items() if form.fields[name].kind.control == "ticks"}
+        query = {"analysis": form.about.key, "files": self._upload(work.data)}
         draft = httpx.URL(self._client.post("/drafts", params=query).headers["location"]).path
         self._client.post(draft, json={"values": values})
         self._wait_until_idle()

@@ -26,7 +26,7 @@ def test_each_precision_is_an_encoder_of_its_own():
     quick, full = load_encoder_for_posts(), load_encoder_for_posts(encoder_model="all-MiniLM-L6-v2")
     assert full is load_encoder()
     assert pickle.loads(pickle.dumps(quick)) is load_same_encoder(quick.identity) is quick
-    with pytest.raises(SettingError, match="quantised to 8 bits"):
+    with pytest.raises(SettingError, match="8-bit quantised"):
         load_same_encoder(quick.identity, encoder_model="all-MiniLM-L6-v2")
     with pytest.raises(SettingError, match="reads only English"):
         load_encoder_for_posts("de", encoder_model=quick.name)

@@ -9,6 +9,7 @@ from psyloom.progress import silent
 from psyloom.psychometrics import compare_groups, ega
 from psyloom.psychometrics.network import permuting
 from psyloom.psychometrics.network.permuting import Permuter, Trial
+from psyloom.questionnaire.groups.network_tests import NetworkTests
 from psyloom.stats import ALPHA, benjamini_hochberg, permutation_p
 
 
@@ -65,3 +66,23 @@ def test_only_the_pairs_that_differ_take_every_permutation():
     pairs = tests[~tests["overall"]].groupby(["group_a", "group_b"])
     assert (pairs["permutations"].max() == 399).tolist() == [False, True, True]
     assert (pairs["p_adjusted"].min() < ALPHA).tolist() == [False, True, True]
+
+
+def said(fit, groups, factors=None):
+    tests = NetworkTests(compare_groups(fit, groups, factors, permutations=199), "group")
+    return tests.finding("networks", "By site.", 1), tests.methods([fit], lambda key: key)
+
+
+def test_the_finding_names_the_pairs_that_differ():
+    finding, methods = said(*three_groups((2, 6)))
+    assert "The networks differ in 2 of the 3 pairs: a against c and b against c." in finding
+    assert "Two overall tests" in methods
+    assert "times the number of pairs" in methods
+
+
+def test_the_methods_describe_only_the_tests_that_were_made():
+    fit, groups = three_groups((4, 4))
+    _, methods = said(fit, groups, fit.factors.mask(fit.factors.notna()))
+    assert methods.startswith("An overall test came first")
+    assert "pairs of groups were not tested" in methods
+    assert [key for key in ("holm1979", "benjamini1995", "westfall1993") if key in methods] == []

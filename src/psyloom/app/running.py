@@ -46,7 +46,9 @@ def run(order: Order, folder: Path, jobs: int, *, progress: Progress) -> Outcome
         for root, paths in ((out, sorted(out.rglob("*"))), (inputs_folder, made)):
             for path in paths:
                 if path.is_file() and path.name != MANIFEST:
-                    archive.write(path, path.relative_to(root))
+                    archive.write(
+                        path, path.relative_to(root), compresslevel=1 if path.suffix == ".png" else None
+                    )
         archive.writestr("repeat.txt", f"{outcome.where_to_repeat}\n\n{outcome.command}\n")
         archive.writestr("repeat.py", outcome.python)
     shutil.rmtree(inputs_folder, ignore_errors=True)

@@ -186,8 +186,6 @@ class Workspace:
             )
         except WorkerError as error:
             failure = error
-        worker.stop()
-        run.worker = None
         with self._changing:
             if run.state == "running":
                 if run.outcome and run.outcome.model:
@@ -196,6 +194,8 @@ class Workspace:
                         Upload(run.outcome.model, label, made_by=run.order.form.about.command)
                     )
                 run.draft.failure, run.state = failure, "failed" if failure else "done"
+        worker.stop()  # only now, since that can take seconds
+        run.worker = None
         if run.outcome and run.outcome.names:
             self._keep_one_ready(run.order.form)
         if run.state != "done":

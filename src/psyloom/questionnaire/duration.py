@@ -22,7 +22,8 @@ from psyloom.stats.comparisons import MOST_OCCASIONS_AGAINST_FIRST, MOST_OCCASIO
 
 # The other steps, such as the EFA and the figures, take about as long as this many draws on one core.
 _DRAWS_FOR_THE_REST = 150
-_SECONDS_FOR_THE_REST = 5
+_SECONDS_FOR_THE_REST = 7  # and one for each group
+_BESIDE_THE_FIT = 1.4  # a permutation also shuffles, and sets two networks side by side
 
 
 def estimate_duration(survey: Survey, fit: EGA, groups: Mapping[str, EGA], options: Options) -> None:
@@ -42,13 +43,13 @@ def estimate_duration(survey: Survey, fit: EGA, groups: Mapping[str, EGA], optio
         draw, alike, unlike = seconds_for(resample), 0.0, 0.0
         if groups:
             size = sum(one.estimator.people for one in groups.values()) // len(groups)
-            of_all = len(groups) * seconds_for(partial(refit, size))
+            of_all = len(groups) * _BESIDE_THE_FIT * seconds_for(partial(refit, size))
             # Each group is refitted for the overall test, and beside every other group.
             alike, unlike = of_all * few, of_all * permutations * (len(groups) if len(groups) > 2 else 1)
     of_occasions = 2 * draw * _pairs_of_occasions(survey)
     draws = options.bootstrap and options.bootstrap + max(options.bootstrap, FEWEST_CASE_DROPS)
     cores = workers(options.jobs)
-    sure = _SECONDS_FOR_THE_REST + draw * (_DRAWS_FOR_THE_REST + draws / cores)
+    sure = _SECONDS_FOR_THE_REST + len(groups) + draw * (_DRAWS_FOR_THE_REST + draws / cores)
     forecast().promise(
         sure + (alike + of_occasions * few) / cores,
         sure + (unlike + of_occasions * permutations) / cores,

@@ -58,7 +58,7 @@ class Draws:
         with suppress(*_DAMAGE):
             stored = {name: _decoded(value) for name, value in self._earlier[key].items()}
             outcome = kind(**stored, **{name: make() for name, make in refitted.items()})
-            self._options.progress("Reusing the draws of the earlier run", 0, 0)
+            self._options.progress("Reusing the draws of the earlier run", len(self.kept) + 1, -1)
             self.kept[key] = self._earlier[key]
             return outcome
         drawn: Any = draw()

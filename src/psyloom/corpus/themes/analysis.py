@@ -43,6 +43,7 @@ from psyloom.runs import analysis
 from psyloom.runs.forecast import forecast, seconds_for
 
 _TIMED_POSTS, _LONGEST_TIMED = 20, 2_000  # the latter in characters
+_SECONDS_FOR_THE_REST = 15  # finding and drawing the themes, which is done on a sample
 
 
 @analysis(Options, report)
@@ -148,11 +149,11 @@ def find_themes(options: Options) -> Themes:
 
 
 def _seconds_after_parsing(posts: Posts, encoder: Encoder, jobs: int) -> float:
-    """All posts are encoded. Timing a few beside the parsers gives too much, which allows for the rest."""
+    """All posts are encoded, so a few are timed."""
     texts = posts.texts
     few = [text[:_LONGEST_TIMED] for text in texts[:: max(len(texts) // _TIMED_POSTS, 1)]]
     seconds = seconds_for(partial(encode_sentences, few, encoder, language=posts.language.code))
-    return seconds * sum(map(len, texts)) / sum(map(len, few)) / workers(jobs)
+    return _SECONDS_FOR_THE_REST + seconds * sum(map(len, texts)) / sum(map(len, few)) / workers(jobs)
 
 
 def _fit(posts: Posts, sample: Sample, sentences: Sentences, encoder: Encoder, options: Options) -> Fit:

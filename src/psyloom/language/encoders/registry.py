@@ -49,7 +49,7 @@ _CARDS = {
         other_names=("sentence-transformers/all-MiniLM-L6-v2", "minilm", "full-precision"),
     ),
     QUANTISED_ENCODER: Card(
-        "all-MiniLM-L6-v2, quantised to 8 bits", thresholds=DEFAULT_THRESHOLDS, other_names=("8-bit",)
+        "8-bit quantised all-MiniLM-L6-v2", thresholds=DEFAULT_THRESHOLDS, other_names=("8-bit",)
     ),
     MULTILINGUAL_ENCODER: Card("paraphrase-multilingual-MiniLM-L12-v2", thresholds=DEFAULT_THRESHOLDS),
 }

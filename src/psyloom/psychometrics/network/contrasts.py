@@ -171,7 +171,7 @@ def _differences(
 ) -> pd.DataFrame:
     difference = values[0] - values[1]
     columns = {f"{name}_a": values[0], f"{name}_b": values[1], "difference": difference}
-    table = pd.DataFrame(labels | columns | {"p": np.nan, "p_adjusted": np.nan})
+    table = pd.DataFrame(labels | columns | {"p": np.nan, "p_adjusted": np.nan, "permutations": len(null)})
     if not len(null):
         return table
     size, chance = np.abs(difference).astype(null.dtype), np.abs(null)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from psyloom.doors import option
 from psyloom.notes import Note
-from psyloom.prose import coefficient, counted, p_statement
+from psyloom.prose import coefficient, counted, listed, p_statement, shortened
 from psyloom.psychometrics import EGA, GroupComparison, OccasionComparison
 from psyloom.psychometrics.network.contrasts import JENSEN_SHANNON_TEST, LOADING_TEST, NETWORK_TEST
 from psyloom.psychometrics.network.floors import UNEQUAL_FLOORS
@@ -20,6 +20,8 @@ from psyloom.report.document import Column, TableView, number, view
 from psyloom.report.references import Citations
 from psyloom.stats import ALPHA
 from psyloom.stats.significance import is_borderline
+
+_UNTESTED = "No overall test was significant, so pairs of groups were not tested."
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,26 @@ class NetworkTests:
         return not_invariance(self.role, "the networks' edges and the items' network loadings")
 
     @property
+    def _labels(self) -> list[str]:
+        return [f"{self.role}_a", f"{self.role}_b"]
+
+    @property
+    def _pairs(self) -> int:
+        return len(self.comparison.tests[self._labels].dropna().drop_duplicates())
+
+    def _differing_pairs(self, test: str, subject: str) -> list[str]:
+        """A sentence on the pairs in which this test is significant, if there are any."""
+        tests = self.comparison.tests
+        found = tests[(tests["test"] == test) & ~tests["overall"] & (tests["p_adjusted"] < ALPHA)]
+        named = [
+            " against ".join(shortened(str(label), 30) for label in pair)
+            for pair in found[self._labels].to_numpy()
+        ]
+        return [
+            f"The {subject} differ in {len(named)} of the {self._pairs} pairs: {listed(named, most=6)}."
+        ] * bool(named)
+
+    @property
     def has_stopped_early(self) -> bool:
         counts = self.comparison.tests["permutations"]
         return bool(counts.between(1, self.comparison.permutations - 1).any())
@@ -52,7 +74,7 @@ class NetworkTests:
         """`families` counts the kinds of comparison in the report. A manuscript takes no advice."""
         comparison, overall = self.comparison, self.comparison.tests.query("overall")
         sentences, level = [opening], ALPHA / families
-        pairs = len(comparison.tests[[f"{self.role}_a", f"{self.role}_b"]].dropna().drop_duplicates())
+        pairs = self._pairs
         doubts = [note for note in comparison.notes if note.code == UNEQUAL_FLOORS]
         setting = option("group_permutations") if advises else "number of permutations"
         details = {
@@ -62,7 +84,7 @@ class NetworkTests:
         for test in overall.itertuples():
             subject, unit, table, keys = details[test.test]
             evidence = (
-                f"{'similarity' if test.test == NETWORK_TEST else 'mean difference'} "
+                f"{'similarity' if test.test == NETWORK_TEST else 'root mean square difference'} "
                 f"{coefficient(test.statistic, 3)} against {coefficient(test.expected, 3)} by chance, "
                 f"adjusted {p_statement(test.p_adjusted)}"
             )
@@ -82,6 +104,7 @@ class NetworkTests:
                 else:
                     where = f"though no single {unit} stands out"
                 sentences.append(f"The {subject} differ{among} ({evidence}), {where}.")
+                sentences += self._differing_pairs(test.test, subject)
         least = overall["p_adjusted"].min()
         code += "_differ" if least < level and not doubts else "_unclear" if least < ALPHA else "_alike"
         near = (
@@ -102,23 +125,30 @@ class NetworkTests:
                 "Where a correlation matrix was not positive definite, it was replaced by the nearest one "
                 f"that is ({cite('higham2002')}). "
             )
-        tests, sequence = self.comparison.tests, ""
-        if self.role == "group" and tests["group_b"].isna().any():
-            sequence = "Pairs of groups were to be tested only after a significant overall test"
-            sequence += ". " if tests["permutations"].all() else ", and so none was. "
+        tests = self.comparison.tests
+        overall = "An overall test came first, of the Frobenius similarity of the networks."
+        if tests["overall"].sum() > 1:
+            overall = (
+                "Two overall tests came first: the Frobenius similarity of the networks, and the root mean "
+                "square difference in the items' network loadings. They were adjusted together "
+                f"({cite('holm1979')})."
+            )
+        if not tests["permutations"].all():
+            further = _UNTESTED
+        else:
+            is_gated = self.role == "group" and self._pairs > 1
+            further = "Pairs of groups were tested because an overall test was significant. " * is_gated + (
+                f"Further tests were adjusted for the false discovery rate ({cite('benjamini1995')}), and "
+                "tests of single edges and items by the maximum statistic "
+                f"({cite('westfall1993')}){', times the number of pairs' * (self._pairs > 1)}."
+            )
         if self.has_stopped_early:
             fewest = tests.loc[tests["permutations"] > 0, "permutations"].min()
-            sequence += (
-                "A comparison stopped early once all its p-values were plainly above the level of "
-                f"significance (by a binomial test at .001), which took as few as {fewest:,} permutations. "
+            further += (
+                " A comparison stopped early once it was plain, by a binomial test at .001, that none of its "
+                f"adjusted p-values would be significant. The shortest took {fewest:,} permutations."
             )
-        return (
-            f"{repairs}{sequence}Two overall tests came first: the Frobenius similarity of the networks, and "
-            "the root mean square difference in the items' network loadings. They were adjusted together "
-            f"({cite('holm1979')}). Further tests were adjusted for the false discovery rate "
-            f"({cite('benjamini1995')}), and tests of single edges and items by the maximum statistic "
-            f"({cite('westfall1993')}). {self.scope.brief}"
-        )
+        return f"{repairs}{overall} {further} {self.scope.brief}"
 
     def views(self, tables: Tables) -> list[TableView]:
         role, source = self.role, f"{self.role}_tests"
@@ -138,22 +168,31 @@ class NetworkTests:
         if is_untested := not tests["permutations"].all():
             tests = tests[tests["overall"]]
         columns += [number("permutations", "Permutations")] * self.has_stopped_early
-        untested = "No overall test was significant, so pairs of groups were not tested. " * is_untested
-        note = untested + (
-            "Read the two overall tests first. They are adjusted together, and so are the others. The file "
-            "also has EGAnet's Jensen-Shannon statistic. A test that finds no difference does not show that "
-            "there is none. Thresholds and intercepts were not tested."
+        note = f"{_UNTESTED} " * is_untested + (
+            "Read what is marked as overall first. It is adjusted apart from the rest. " * (not is_untested)
+            + "A comparison with fewer permutations stopped because it was plainly not significant. "
+            * self.has_stopped_early
+            + "The file also has EGAnet's Jensen-Shannon statistic. A test that finds no difference does not show "
+            "that there is none. Thresholds and intercepts were not tested."
         )
         title = f"Permutation tests between the {role}s' networks"
         views.append(view(title, source, tests, columns, note=note, for_manuscript=True))
 
+        note = (
+            _UNTESTED
+            if is_untested
+            else (
+                "Each adjusted p allows for every edge or item in every pair, so it is usually stricter "
+                "than those of the tests above. An unadjusted p from a comparison that stopped early is "
+                "rough."
+            )
+        )
         for title, source, which, value in (
             ("Edges that differ most", f"{role}_edge_differences", PAIR, "weight"),
             ("Network loadings that differ most", f"{role}_loading_differences", (ITEM, FACTOR), "loading"),
         ):
             columns = [*pair, *which, share(f"{value}_a", "First"), share(f"{value}_b", "Second")]
             columns += [share("difference", "Difference"), P, P_ADJUSTED]
-            views.append(
-                view(title, source, tables[source], columns, most=20, folded=True, note=untested.strip())
-            )
+            columns += [number("permutations", "Permutations")] * (self.has_stopped_early and not is_untested)
+            views.append(view(title, source, tables[source], columns, most=20, folded=True, note=note))
         return views
