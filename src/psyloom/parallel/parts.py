@@ -105,6 +105,7 @@ def map_in_parts(
     def show() -> None:
         progress(step, parts.n_rows, n_rows)
 
+    show()
     if folder is None:
         for tables in stream_map(task, batches, jobs=jobs, processes=processes):
             parts.add(tables, len(tables[ROWS]))

@@ -172,8 +172,8 @@ class NetworkTests:
             "Read what is marked as overall first. It is adjusted apart from the rest. " * (not is_untested)
             + "A comparison with fewer permutations stopped because it was plainly not significant. "
             * self.has_stopped_early
-            + "The file also has EGAnet's Jensen-Shannon statistic. A test that finds no difference does not show "
-            "that there is none. Thresholds and intercepts were not tested."
+            + "The file also has EGAnet's Jensen-Shannon statistic. A test that finds no difference does not "
+            "show that there is none. Thresholds and intercepts were not tested."
         )
         title = f"Permutation tests between the {role}s' networks"
         views.append(view(title, source, tests, columns, note=note, for_manuscript=True))
