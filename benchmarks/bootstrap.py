@@ -13,6 +13,7 @@ PEER_DRAWS = {"dass42": 40, "bfi": 200, "spi": 15}
 def compare(name: str) -> bool:
     responses = load(name)
     fit = ega(responses)
+    bootstrap_ega(fit, draws=PEER_DRAWS[name])  # the peer is warmed up too
     seconds = cpu_seconds(lambda: bootstrap_ega(fit, draws=DRAWS, jobs=1)) / DRAWS
     work = f"Bootstrap draw, {name}"
     if not has_r_package("EGAnet"):

@@ -11,6 +11,7 @@ from commands.doors import PSYLOOM, Timing, in_a_process
 from commands.workloads import DASS, dreaddit, eight_groups, many_items
 
 DEMOS = ("questionnaire", "wording", "distress", "fluency", "corpus")
+_TURNS = 3
 _FEW, _MORE = 19, 59  # permutations
 
 _DRAW = """
@@ -48,8 +49,8 @@ def _compare(title: str, folder: Path, *arguments: Any, turns: int = 1) -> None:
 
 def demos(folder: Path) -> None:
     for name in DEMOS:
-        _compare(f"demo {name}", folder, "demo", name, turns=3)
-    _compare("DASS", folder, "questionnaire", DASS["responses"], "--items", DASS["items"], turns=3)
+        _compare(f"demo {name}", folder, "demo", name, turns=_TURNS)
+    _compare("DASS", folder, "questionnaire", DASS["responses"], "--items", DASS["items"], turns=_TURNS)
 
 
 def posts(folder: Path) -> None:

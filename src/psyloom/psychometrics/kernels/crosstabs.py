@@ -46,10 +46,11 @@ def _gather_transposed(by_person: Bits, rows: Integers, by_category: Bits) -> No
     """Turn a row of bits per chosen person into a row of bits per category."""
     blocks = by_category.shape[1]
     for lane in range(64):
-        for block in range(min(blocks, len(rows) - lane * blocks)):
-            person = rows[lane * blocks + block]
-            for word in range(by_person.shape[1]):
-                by_category[word * 64 + lane, block] = by_person[person, word]
+        people = rows[lane * blocks : (lane + 1) * blocks]
+        for word in range(by_person.shape[1]):
+            target = by_category[word * 64 + lane]
+            for block in range(len(people)):
+                target[block] = by_person[np.uint64(people[block]), word]
     # Transpose each 64 x 64 square of bits by swapping ever smaller quarters.
     width, mask = 32, np.uint64(0xFFFFFFFF)
     while width:
