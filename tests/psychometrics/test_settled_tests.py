@@ -69,13 +69,13 @@ def test_only_the_pairs_that_differ_take_every_permutation():
 
 
 def said(fit, groups, factors=None):
-    tests = NetworkTests(compare_groups(fit, groups, factors, permutations=199), "group")
+    tests = NetworkTests(compare_groups(fit, groups, factors, permutations=399), "group")
     return tests.finding("networks", "By site.", 1), tests.methods([fit], lambda key: key)
 
 
 def test_the_finding_names_the_pairs_that_differ():
     finding, methods = said(*three_groups((2, 6)))
-    assert "The networks differ in 2 of the 3 pairs: a against c and b against c." in finding
+    assert "The difference is clear in 2 of the 3 pairs: a against c and b against c." in finding
     assert "Two overall tests" in methods
     assert "times the number of pairs" in methods
 

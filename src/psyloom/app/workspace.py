@@ -78,9 +78,8 @@ class Workspace:
         self._reading = threading.RLock()
         self.is_closed = False
         self._spare: Worker | None = None
-        self._reader = self._new_worker(
-            _PREVIEWING
-        )  # a damaged file can crash a parser, but then not the server
+        # A damaged file can crash a parser, but then not the server.
+        self._reader = self._new_worker(_PREVIEWING)
 
     def new_folder(self) -> Path:
         folder = self._folder / _new_id()

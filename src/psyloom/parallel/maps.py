@@ -87,9 +87,8 @@ def stream_map(
         elif jobs == 1 or (processes and len(first) < _AHEAD):  # starting processes would take longer
             submit, jobs = (lambda item: partial(task, item)), 0
         else:
-            pool = ThreadPoolExecutor(
-                jobs, initializer=partial(libraries.limit, limits=1)
-            )  # OpenMP's is by thread
+            # OpenMP's limit holds for one thread only.
+            pool = ThreadPoolExecutor(jobs, initializer=partial(libraries.limit, limits=1))
             stack.callback(pool.shutdown, cancel_futures=True)
             work = _here_and_in_processes(task, jobs, stack) if processes else task
             submit = lambda item: pool.submit(work, item).result  # noqa: E731

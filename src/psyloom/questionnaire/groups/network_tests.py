@@ -49,16 +49,17 @@ class NetworkTests:
     def _pairs(self) -> int:
         return len(self.comparison.tests[self._labels].dropna().drop_duplicates())
 
-    def _differing_pairs(self, test: str, subject: str) -> list[str]:
-        """A sentence on the pairs in which this test is significant, if there are any."""
+    def _differing_pairs(self, test: str) -> list[str]:
+        """A sentence on the pairs in which this test would be significant at any seed, if there are any."""
         tests = self.comparison.tests
         found = tests[(tests["test"] == test) & ~tests["overall"] & (tests["p_adjusted"] < ALPHA)]
+        found = found[~is_borderline(found["p"], found["permutations"], found["p_adjusted"])]
         named = [
             " against ".join(shortened(str(label), 30) for label in pair)
             for pair in found[self._labels].to_numpy()
         ]
         return [
-            f"The {subject} differ in {len(named)} of the {self._pairs} pairs: {listed(named, most=6)}."
+            f"The difference is clear in {len(named)} of the {self._pairs} pairs: {listed(named, most=6)}."
         ] * bool(named)
 
     @property
@@ -104,7 +105,7 @@ class NetworkTests:
                 else:
                     where = f"though no single {unit} stands out"
                 sentences.append(f"The {subject} differ{among} ({evidence}), {where}.")
-                sentences += self._differing_pairs(test.test, subject)
+                sentences += self._differing_pairs(test.test)
         least = overall["p_adjusted"].min()
         code += "_differ" if least < level and not doubts else "_unclear" if least < ALPHA else "_alike"
         near = (
