@@ -105,8 +105,8 @@ def map_in_parts(
     def show() -> None:
         progress(step, parts.n_rows, n_rows)
 
-    show()
     if folder is None:
+        show()
         for tables in stream_map(task, batches, jobs=jobs, processes=processes):
             parts.add(tables, len(tables[ROWS]))
             show()
@@ -127,6 +127,7 @@ def map_in_parts(
             done += 1
         if done:
             progress(f"Resuming after {parts.n_rows:,} finished rows", 0, 0)
+        show()
         outcomes = stream_map(task, islice(batches, done, None), jobs=jobs, processes=processes)
         for number, tables in enumerate(outcomes, done):
             parts.add(_write(store, number, tables), len(tables[ROWS]))
