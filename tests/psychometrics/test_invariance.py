@@ -43,6 +43,17 @@ def test_a_difference_in_the_factor_is_no_bias(cuts, are_occasions):
 
 @pytest.mark.parametrize("cuts", [CUTS, None])
 @pytest.mark.parametrize("are_occasions", [False, True])
+@pytest.mark.parametrize("is_reference", [False, True])
+@pytest.mark.parametrize("seed", range(2))
+def test_a_marker_that_is_noise_in_one_copy_is_named(cuts, are_occasions, is_reference, seed):
+    data = planted(400, cuts=cuts, loadings=[0, *[0.7] * 7], seed=seed, are_occasions=are_occasions)
+    found = analysed(data.assign(by=1 - data["by"]) if is_reference else data, are_occasions=are_occasions)
+    assert found.items.query("flagged")["item"].tolist() == ["q1"]
+    assert found.steps["holds"].iloc[-2:].all()
+
+
+@pytest.mark.parametrize("cuts", [CUTS, None])
+@pytest.mark.parametrize("are_occasions", [False, True])
 def test_shifted_items_are_named_and_freed_even_the_marker(cuts, are_occasions):
     data = planted(cuts=cuts, shifts=[0.4, 0, 0, 0.4, 0, 0, 0, 0], are_occasions=are_occasions)
     found = analysed(data, are_occasions=are_occasions)

@@ -43,7 +43,10 @@ def estimate(model: Model, samples: Samples, start: Floats | None = None) -> Fit
         ways += [_minimise_without_markers] * bool(markers_of(model))
         steps = _FEW_STEPS if tries_all and (attempts or solutions) else _MOST_STEPS
         for way in reversed(ways) if start is None and has_weak_marker(fit) else ways:
-            found, has_converged = way(fit, steps)
+            # From a given start, slow progress means a weak marker, which the next way takes in its stride.
+            found, has_converged = way(
+                fit, _FEW_STEPS if start is not None and way is not ways[-1] else steps
+            )
             if has_converged and is_determined(found):
                 solutions.append(found)
                 break

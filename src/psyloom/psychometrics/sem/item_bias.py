@@ -12,6 +12,7 @@ from scipy.special import chdtrc, fdtrc, ndtr, ndtri
 from psyloom.arrays import Floats, Integers
 from psyloom.psychometrics.sem.constraints import Design, Step
 from psyloom.psychometrics.sem.fit import Fit
+from psyloom.psychometrics.sem.markers import markers_of, without_markers
 from psyloom.psychometrics.sem.model import INTERCEPT, THRESHOLD
 from psyloom.psychometrics.sem.modification import Releases, releases
 from psyloom.psychometrics.sem.syntax import COVARIES, LOADS
@@ -118,11 +119,24 @@ class Items:
         """For every pair. For an item that is held equal, those that freeing it is expected to show."""
         if item in self.freed:
             return self._biases(item, self.fit)
+        # Freeing a marker rescales its whole factor, which the one linear step below cannot follow.
+        is_marker = any(
+            self.fit.model.parameters[row].rhs == self.design.name(item, 0) for row in self._markers
+        )
+        fit, found = self._unmarked if is_marker else (self.fit, self._releases)
         places = self._places(item)
-        own, others = self._releases.changes(places)
-        values = self.fit.model.values(self.fit.model.estimates(self.fit.values) + others)
+        own, others = found.changes(places)
+        values = fit.model.values(fit.model.estimates(fit.values) + others)
         values[self._asked[places]] += own
-        return self._biases(item, replace(self.fit, values=values))
+        return self._biases(item, replace(fit, values=values))
+
+    @cached_property
+    def _markers(self) -> list[int]:
+        return list(markers_of(self.fit.model))
+
+    @cached_property
+    def _unmarked(self) -> tuple[Fit, Releases]:
+        return (fit := without_markers(self.fit)), releases(fit, self._asked)
 
     def detectable(self, level: float) -> float:
         """The shift of a typical item that these samples would usually show at `level`, as an effect."""

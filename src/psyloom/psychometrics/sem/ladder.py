@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from psyloom.arrays import Floats
 from psyloom.errors import FitError
 from psyloom.progress import Progress
 from psyloom.psychometrics.sem.chi_square import Nested
@@ -16,6 +17,8 @@ from psyloom.psychometrics.sem.copies import Copies
 from psyloom.psychometrics.sem.estimation import estimate
 from psyloom.psychometrics.sem.indices import Tested, baseline, fit_indices, judge_fit
 from psyloom.psychometrics.sem.item_bias import Items
+from psyloom.psychometrics.sem.markers import rescaled
+from psyloom.psychometrics.sem.syntax import LOADS
 from psyloom.stats.significance import ALPHA, holm
 
 MOST_CFI_LOSS = 0.01  # Cheung and Rensvold (2002)
@@ -40,17 +43,29 @@ class Ladder:
             self._progress("Testing invariance", 0, 0)
             near = min(self._fits, key=lambda known: np.abs(np.subtract(known, levels)).sum(), default=None)
             try:
-                fit = estimate(
-                    self.design.model(levels),
-                    self._samples,
-                    None if near is None else self._fits[near].fit.values,
-                )
+                start = None if near is None else self._start(near, levels)
+                fit = estimate(self.design.model(levels), self._samples, start)
             except FitError as problem:
                 is_binary = set(self._samples.thresholds.values()) == {1} and step == Step.INTERCEPTS
                 cause = _TOO_ALIKE if is_binary and self._fits else problem
                 raise FitError(f"At the step “{step.name.lower()}”: {cause}") from None
             self._fits[levels] = Tested(fit)
         return self._fits[levels]
+
+    def _start(self, near: tuple[Step, ...], levels: tuple[Step, ...]) -> Floats:
+        """A marker that fails in one copy inflates its other loadings, which must now equal the rest's."""
+        design, fit, units = self.design, self._fits[near].fit, {}
+        before, after = (dict(zip(design.base.observed, one, strict=True)) for one in (near, levels))
+        for factor, items in design.base.indicators.items():
+            if max(before[item] for item in items) < Step.LOADINGS <= max(after[item] for item in items):
+                rows = [
+                    [design.row(copy, factor, LOADS, one) for one in items] for copy in range(design.copies)
+                ]
+                loadings = fit.values[rows]
+                soundest = min(loadings, key=np.linalg.norm)
+                for copy, unit in enumerate(loadings @ soundest / (soundest @ soundest)):
+                    units[design.name(factor, copy), design.group(copy)] = unit or 1.0
+        return rescaled(fit, units)
 
     @cached_property
     def alone(self) -> pd.DataFrame:

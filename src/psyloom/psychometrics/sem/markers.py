@@ -3,6 +3,7 @@
 To change the sign of a weak marker, the other loadings would have to pass through infinity.
 """
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +15,8 @@ from psyloom.psychometrics.sem.model import Model
 from psyloom.psychometrics.sem.syntax import LOADS
 
 _WEAK = 0.3
+
+InGroup = tuple[str, int]  # a factor and its group
 
 
 def standardised_loading(fit: Fit, row: int) -> float:
@@ -29,24 +32,46 @@ def has_weak_marker(fit: Fit) -> bool:
 
 def without_markers(fit: Fit) -> Fit:
     """The same point, with the markers free and their factors' variances fixed."""
-    parameters = list(fit.model.parameters)
+    parameters, leaders, fixed = list(fit.model.parameters), _leaders(fit.model), set()
     for marker, variance in markers_of(fit.model).items():
-        parameters[marker] = parameters[marker]._replace(value=None)
-        parameters[variance] = parameters[variance]._replace(value=fit.values[variance])
+        leader = leaders[parameters[marker].lhs, parameters[marker].group]
+        parameters[marker] = parameters[marker]._replace(value=None, label=f"marker of {leader}")
+        if leader not in fixed:
+            parameters[variance] = parameters[variance]._replace(value=fit.values[variance])
+            fixed.add(leader)
     return Fit.at(replace(fit.model, parameters=tuple(parameters)), fit.samples, fit.values)
 
 
 def with_markers(model: Model, free: Fit) -> Floats:
     """The values of a fit without markers, rescaled for the model that has them."""
-    values, units = free.values.copy(), np.ones((len(free.layouts), len(model.place)))
+    leaders, units = _leaders(model), {}
     for row in markers_of(model):
         one = model.parameters[row]
-        units[one.group, model.place[one.lhs]] = values[row] / model.fixed[row] or 1.0
-    for layout, own in zip(free.layouts, units, strict=True):
+        units[leaders[one.lhs, one.group]] = free.values[row] / model.fixed[row] or 1.0
+    return rescaled(free, {factor: units.get(leader, 1.0) for factor, leader in leaders.items()})
+
+
+def rescaled(fit: Fit, by: Mapping[InGroup, float]) -> Floats:
+    """Values that imply the same, with each of these factors multiplied by its number."""
+    values, units = fit.values.copy(), np.ones((len(fit.layouts), len(fit.model.place)))
+    for (factor, group), unit in by.items():
+        units[group, fit.model.place[factor]] = unit
+    for layout, own in zip(fit.layouts, units, strict=True):
         kind, i, j = layout.cells
         power = np.select([kind == PATH, kind == COVARIANCE], [-1, 1], 0)
         values[layout.rows] *= own[i] * own[np.where(kind == CUT, 0, j)] ** power
     return values
+
+
+def _leaders(model: Model) -> dict[InGroup, InGroup]:
+    """Factors with equal loadings share one unit. For each factor, the first of those."""
+    leaders, owners = dict[InGroup, InGroup](), dict[str, InGroup]()
+    for one in model.parameters:
+        if one.op == LOADS:
+            leader = leaders.setdefault(factor := (one.lhs, one.group), factor)
+            if one.label:
+                leaders[factor] = owners.setdefault(one.label, leader)
+    return leaders
 
 
 def markers_of(model: Model) -> dict[int, int]:
