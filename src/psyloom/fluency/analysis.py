@@ -1,7 +1,6 @@
 """From a file of word lists to every score, test and table."""
 
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from psyloom.doors import option
 from psyloom.errors import SettingError
@@ -67,19 +66,18 @@ def analyse(options: Options) -> FluencyResult:
     )
 
     cleaned, cleaning = clean(read, assigned.lists, categories, corrections, privacy, options)
-    with threadpool_limits(1):  # sums are then rounded alike on any machine's cores
-        placings = [place(lists, space, options) for lists in cleaned for space in spaces]
-        placings = placings or [Placed(lists) for lists in cleaned]
-        networks = build_networks(cleaned, covariates, options)
-        timing = time_lists(placings[:: max(len(spaces), 1)], read, options)
-        foraging = forage(placings, language, options)
-        scores, shares = (
-            [networks.scores, timing.scores, foraging.scores],
-            shares_in(networks.component.tables),
-        )
-        outcomes = outcomes_of(read.lists, read.outcomes)
-        measures = measure(placings, scores, read.study, outcomes, shares, hides_ids, options)
-        structures = compare_structures(placings, measures.tables, covariates, shares, options)
+    placings = [place(lists, space, options) for lists in cleaned for space in spaces]
+    placings = placings or [Placed(lists) for lists in cleaned]
+    networks = build_networks(cleaned, covariates, options)
+    timing = time_lists(placings[:: max(len(spaces), 1)], read, options)
+    foraging = forage(placings, language, options)
+    scores, shares = (
+        [networks.scores, timing.scores, foraging.scores],
+        shares_in(networks.component.tables),
+    )
+    outcomes = outcomes_of(read.lists, read.outcomes)
+    measures = measure(placings, scores, read.study, outcomes, shares, hides_ids, options)
+    structures = compare_structures(placings, measures.tables, covariates, shares, options)
     components = (
         cleaning,
         measures,

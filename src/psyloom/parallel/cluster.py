@@ -124,7 +124,6 @@ class ClusterPool:
         import cloudpickle
 
         self._client, self._name = client, uuid.uuid4().hex
-        self.width = sum(client.nthreads().values()) or 1
         # The scheduler keeps a call's arguments, so this outlives a worker, as scattered data would not.
         self._packed = self._send(bytes, cloudpickle.dumps(task))
 

@@ -82,8 +82,7 @@ def stream_map(
         stack.enter_context((libraries := ThreadpoolController()).limit(limits=1))
         submit: Callable[[Item], Callable[[], Outcome]]
         if (client := active_cluster()) is not None:
-            cluster = ClusterPool(client, task)
-            submit, jobs = cluster.submit, cluster.width
+            submit, jobs = ClusterPool(client, task).submit, workers(jobs)
         elif jobs == 1 or (processes and len(first) < _AHEAD):  # starting processes would take longer
             submit, jobs = (lambda item: partial(task, item)), 0
         else:

@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import partial
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from psyloom.errors import FitError
 from psyloom.parallel.maps import workers
@@ -18,7 +17,7 @@ from psyloom.questionnaire.occasions.analysis import MOST_EDGES
 from psyloom.questionnaire.options import Options
 from psyloom.readers import Survey
 from psyloom.runs.forecast import forecast, seconds_for
-from psyloom.stats.comparisons import MOST_OCCASIONS_AGAINST_FIRST, MOST_OCCASIONS_IN_PAIRS
+from psyloom.stats.comparisons import MOST_OCCASIONS_AGAINST_FIRST, pairs_of_occasions
 
 # The other steps, such as the EFA and the figures, take about as long as this many draws on one core.
 _DRAWS_FOR_THE_REST = 150
@@ -39,13 +38,12 @@ def estimate_duration(survey: Survey, fit: EGA, groups: Mapping[str, EGA], optio
             estimator.from_rows(rng.permutation(estimator.people)[:size])
 
     permutations, few = options.group_permutations, min(2 * FIRST_LOOK, options.group_permutations)
-    with threadpool_limits(limits=1):
-        draw, alike, unlike = seconds_for(resample), 0.0, 0.0
-        if groups:
-            size = sum(one.estimator.people for one in groups.values()) // len(groups)
-            of_all = len(groups) * _BESIDE_THE_FIT * seconds_for(partial(refit, size))
-            # Each group is refitted for the overall test, and beside every other group.
-            alike, unlike = of_all * few, of_all * permutations * (len(groups) if len(groups) > 2 else 1)
+    draw, alike, unlike = seconds_for(resample), 0.0, 0.0
+    if groups:
+        size = sum(one.estimator.people for one in groups.values()) // len(groups)
+        of_all = len(groups) * _BESIDE_THE_FIT * seconds_for(partial(refit, size))
+        # Each group is refitted for the overall test, and beside every other group.
+        alike, unlike = of_all * few, of_all * permutations * (len(groups) if len(groups) > 2 else 1)
     of_occasions = 2 * draw * _pairs_of_occasions(survey)
     draws = options.bootstrap and options.bootstrap + max(options.bootstrap, FEWEST_CASE_DROPS)
     cores = workers(options.jobs)
@@ -60,6 +58,6 @@ def estimate_duration(survey: Survey, fit: EGA, groups: Mapping[str, EGA], optio
 def _pairs_of_occasions(survey: Survey) -> int:
     who = survey.study.table
     count = who["occasion"].nunique() if "occasion" in who else 0
-    pairs = math.comb(count, 2) if count <= MOST_OCCASIONS_IN_PAIRS else count - 1
+    pairs = len(pairs_of_occasions(range(count)))
     is_refused = count > MOST_OCCASIONS_AGAINST_FIRST or pairs * math.comb(len(survey.items), 2) > MOST_EDGES
     return 0 if is_refused else pairs

@@ -8,6 +8,8 @@ from dataclasses import replace
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar, cast, get_args
 
+from threadpoolctl import threadpool_limits
+
 from psyloom.options import BaseOptions, Option, declared
 from psyloom.report.document import Document
 from psyloom.report.result import Result
@@ -37,7 +39,8 @@ def analysis(
             except TypeError as slip:  # or it would name a class that the user has never heard of
                 raise TypeError(f"{driver.__name__}() {slip}") from None
             given = options(*arguments, **keywords)
-            with forecasting(given.progress, given.shortcut()) as progress:
+            # Sums are then rounded alike on any number of cores. The matrices are small, so it is faster too.
+            with threadpool_limits(limits=1), forecasting(given.progress, given.shortcut()) as progress:
                 result = driver(replace(given, progress=progress))
             used = replace(result.options, progress=given.progress)
             return replace(

@@ -13,7 +13,7 @@ from psyloom.stats.group_tests import kolmogorov_smirnov
 from psyloom.stats.significance import holm
 
 WELCH, PAIRED, TREND = "welch", "paired", "trend"
-MOST_OCCASIONS_IN_PAIRS, MOST_OCCASIONS_AGAINST_FIRST = 4, 8
+_MOST_OCCASIONS_IN_PAIRS, MOST_OCCASIONS_AGAINST_FIRST = 4, 8
 
 _TEST = ["difference", "effect", "low", "high", "t", "df", "p", "p_adjusted", "is_pooled", "reason"]
 _PAIR = ["group_a", "group_b", "adjusted_for", "n_a", "n_b"]
@@ -223,11 +223,17 @@ def _pooled_sd(*groups: pd.DataFrame) -> float:
 _Step = tuple[Line, pd.DataFrame, Vectors, Vectors]
 
 
+def pairs_of_occasions(occasions: Sequence[Any]) -> list[tuple[Any, Any]]:
+    """Every pair of a few occasions. Of more, each is set against the first."""
+    if len(occasions) <= _MOST_OCCASIONS_IN_PAIRS:
+        return list(combinations(occasions, 2))
+    return [(occasions[0], later) for later in occasions[1:]]
+
+
 def _steps(means: pd.DataFrame, names: list[str]) -> Iterator[_Step]:
     people = means.groupby("occasion").size()
     names = [name for name in names if people[name] > 1]  # a misspelt one must not become the first
-    pairs = list(combinations(names, 2))
-    for a, b in pairs if len(names) <= MOST_OCCASIONS_IN_PAIRS else pairs[: len(names) - 1]:
+    for a, b in pairs_of_occasions(names):
         earlier, later = means.xs(a, level="occasion").align(means.xs(b, level="occasion"), "inner", axis=0)
         ends = pd.DataFrame({"earlier": earlier[0], "later": later[0]})
         yield {"test": PAIRED, "occasion_a": a, "occasion_b": b}, ends, *_changes(earlier, later, means)

@@ -66,7 +66,7 @@ def load_encoder(
 def load_encoder_for_posts(
     language: Language | str = "en", *, encoder_model: str | None = None, progress: Progress = silent
 ) -> Encoder:
-    """As `load_encoder`, but English is by default read in 8 bits, which costs themes and classes nothing."""
+    """As `load_encoder`, but English is by default read in 8 bits, which costs themes and classes little."""
     if (
         encoder_model is None
         and (get_language(language) if isinstance(language, str) else language).code == "en"

@@ -126,7 +126,7 @@ class Tally:
 
     @property
     def is_any_overall_significant(self) -> bool:
-        return bool((holm(self._overall[0]["p"].mask(self._overall[0]["statistic"].isna())) < ALPHA).any())
+        return bool((self._adjusted().query("overall")["p_adjusted"] < ALPHA).any())
 
     def add_pair(self, labels: Sequence[object], first: Side, second: Side, null: Sequence[Contrast]) -> None:
         """Without a `null`, the pair is described and not tested."""
@@ -144,7 +144,11 @@ class Tally:
         self._loadings.append(_differences(pair | by_item, "loading", values, chance))
 
     def tables(self) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-        """Of tests, edges and loadings. The two overall tests are one family, and the rest another."""
+        """Of tests, edges and loadings."""
+        return self._adjusted(), _across_pairs(self._edges), _across_pairs(self._loadings)
+
+    def _adjusted(self) -> pd.DataFrame:
+        """The two overall tests are one family, and the rest another."""
         table = pd.concat([*self._overall, *self._tests], ignore_index=True)
         table = table.assign(overall=table.index < len(_OVERALL)).dropna(subset="statistic")
         table["p_adjusted"] = np.where(
@@ -153,7 +157,7 @@ class Tally:
             benjamini_hochberg(table["p"].mask(table["overall"])),
         )
         columns = ["test", *self._pair, "overall", "statistic", "expected", "p", "p_adjusted", "permutations"]
-        return table[columns], _across_pairs(self._edges), _across_pairs(self._loadings)
+        return table[columns]
 
 
 def _tests(observed: Floats, null: Sequence[Floats]) -> pd.DataFrame:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,7 +28,7 @@ from psyloom.psychometrics.network.ega import EGA, NetworkEstimator, ega
 from psyloom.psychometrics.network.floors import floor_notes
 from psyloom.psychometrics.network.permuting import Permuter, Trial
 from psyloom.psychometrics.sample.screening import fewest_people, screen
-from psyloom.stats.comparisons import MOST_OCCASIONS_AGAINST_FIRST, MOST_OCCASIONS_IN_PAIRS
+from psyloom.stats.comparisons import MOST_OCCASIONS_AGAINST_FIRST, pairs_of_occasions
 
 
 @dataclass(frozen=True)
@@ -228,9 +227,9 @@ def _waves(
 
 def _pairs(fit: EGA, waves: dict[Any, pd.DataFrame], notes: list[Note]) -> list[_Pair]:
     """An answer needs its partner. Otherwise the occasion with more gaps would differ by its noise alone."""
-    every, fewest = list(combinations(waves, 2)), fewest_people(len(fit.network))
+    fewest = fewest_people(len(fit.network))
     pairs, reasons = [], []
-    for labels in every if len(waves) <= MOST_OCCASIONS_IN_PAIRS else every[: len(waves) - 1]:
+    for labels in pairs_of_occasions(list(waves)):
         earlier, later = waves[labels[0]].align(waves[labels[1]], "inner", axis=0)
         answered = earlier.notna() & later.notna()
         answered = answered[answered.any(axis=1)]

@@ -4,11 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from threadpoolctl import threadpool_limits
-
 from psyloom.doors import option
 from psyloom.errors import DataError, FitError
-from psyloom.notes import Note
 from psyloom.prose import coefficient
 from psyloom.psychometrics import CFA, cfa, correlate
 from psyloom.psychometrics.sem.indices import verdict_on
@@ -60,11 +57,7 @@ def confirm(options: Options) -> Confirmation:
     >>> int(result.tables["fit"].at[0, "df"]), result.model.estimator
     (246, 'wlsmv')
     """
-    with threadpool_limits(limits=1):  # sums are then rounded alike on any number of cores, and no slower
-        return _confirmed(*independent(read_source(options)))
-
-
-def _confirmed(source: Source, doubt: Note | None) -> Confirmation:
+    source, doubt = independent(read_source(options))
     read, options = source.survey, source.options
     check_people(read)
     survey, careless, about_rows = set_aside(read, options)

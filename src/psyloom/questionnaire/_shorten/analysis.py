@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from threadpoolctl import threadpool_limits
-
 from psyloom.language import get_language
 from psyloom.prose import coefficient
 from psyloom.psychometrics import correlate, reliability
@@ -45,8 +43,7 @@ def shorten(options: Options) -> ShortForm:
     """
     if options.language:
         get_language(options.language)
-    with threadpool_limits(limits=1):  # sums are then rounded alike on any number of cores
-        return _shortened(*read_sample(options))
+    return _shortened(*read_sample(options))
 
 
 def _shortened(read: Survey, options: Options) -> ShortForm:

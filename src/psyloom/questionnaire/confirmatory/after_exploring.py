@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from psyloom.arrays import Flags
 from psyloom.errors import DataError, FitError, PsyloomError
@@ -40,8 +39,7 @@ def confirm_explored(
     scoring: Scoring, scales: Sequence[Scale], is_estimated: bool, is_held: Flags
 ) -> tuple[Confirmed, Component]:
     """The factors in use also get a model, to describe their scales. Its fit would confirm nothing."""
-    with threadpool_limits(limits=1):  # sums are then rounded alike on any number of cores
-        return _confirmed(scoring, scales, is_estimated, is_held)
+    return _confirmed(scoring, scales, is_estimated, is_held)
 
 
 def _confirmed(

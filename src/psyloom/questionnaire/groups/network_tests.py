@@ -50,7 +50,7 @@ class NetworkTests:
         return len(self.comparison.tests[self._labels].dropna().drop_duplicates())
 
     def _differing_pairs(self, test: str) -> list[str]:
-        """A sentence on the pairs in which this test would be significant at any seed, if there are any."""
+        """A sentence on the pairs in which this test is significant and not borderline, if there are any."""
         tests = self.comparison.tests
         found = tests[(tests["test"] == test) & ~tests["overall"] & (tests["p_adjusted"] < ALPHA)]
         found = found[~is_borderline(found["p"], found["permutations"], found["p_adjusted"])]

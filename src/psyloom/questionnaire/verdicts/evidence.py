@@ -5,7 +5,6 @@ from contextlib import suppress
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from psyloom.errors import PsyloomError
 from psyloom.progress import Progress
@@ -30,7 +29,7 @@ def biased_items(
     """
     if model is None or "group" not in who or len(survey.items) > MOST_ITEMS_FOR_INVARIANCE:
         return None
-    with threadpool_limits(limits=1), suppress(PsyloomError):
+    with suppress(PsyloomError):
         groups = who.drop(columns="occasion", errors="ignore")
         (test,) = analyse_invariance(survey, groups, model.specification, model.declared, progress)
         if test.result:
