@@ -42,7 +42,7 @@ def estimate(model: Model, samples: Samples, start: Floats | None = None) -> Fit
         ways: list[Callable[[Fit, int], tuple[Fit, bool]]] = [_minimise]
         ways += [_minimise_without_markers] * bool(markers_of(model))
         steps = _FEW_STEPS if tries_all and (attempts or solutions) else _MOST_STEPS
-        for way in reversed(ways) if start is None and has_weak_marker(fit) else ways:
+        for way in reversed(ways) if has_weak_marker(fit) else ways:
             # From a given start, slow progress means a weak marker, which the next way takes in its stride.
             found, has_converged = way(
                 fit, _FEW_STEPS if start is not None and way is not ways[-1] else steps
