@@ -144,8 +144,9 @@ def test_relate_takes_saved_themes_and_says_if_they_are_about_something_else(res
 
 def test_names_never_attach_to_other_themes(result, posts):
     names = result.names.assign(name="Mine")
-    with pytest.raises(PsyloomError, match=r"T1 \(Mine\) is not the T1 of this run"):
-        find_themes(posts[:25], names=names)
+    other = find_themes(posts[:25], names=names)
+    assert other.names["name"].isna().all()
+    assert [note.code for note in other.notes if "“Mine”" in note] == ["names_unused"]
     with pytest.raises(PsyloomError, match="needs the columns theme, name and key"):
         find_themes(posts, names=names.drop(columns="key"))
     with pytest.raises(PsyloomError, match="must have the code of a theme"):

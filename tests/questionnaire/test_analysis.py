@@ -81,8 +81,25 @@ def test_renaming_and_merging_recompute_the_loadings(demo, demo_result):
     assert result.solutions.summary.query("used")[["solution", "n_factors"]].values.tolist() == [
         ["As merged", 3]
     ]
-    with pytest.raises(DataError, match="other members"):
-        analyse(*demo, names=names.assign(members="D1"), **QUICK)
+
+
+def test_a_name_follows_its_items_and_never_goes_to_other_ones(demo, demo_result):
+    (responses, items), names = demo, demo_result.names.query("kind == 'factor'")
+    names = names.assign(name=["Nights", "Fears", None, "Zest"])
+    kept = items[~items["item"].isin(["S1", "S2", "S3", "W6"])].iloc[::-1]
+    result = analyse(
+        responses[kept["item"]], kept.assign(short_name=kept["item"] + "x"), names=names, **QUICK
+    )
+    named = result.tables["factors"].groupby("factor_name")["column"].agg(lambda own: "".join(sorted(own)))
+    assert (named["Fears"], named["Zest"], "Nights" in named) == ("W1W2W3W4W5", "D1D2D3D4D5D6", False)
+    assert [note.code for note in result.notes if "“Nights”" in note] == ["names_unused"]
+
+
+def test_names_without_all_members_need_the_same_number_and_members(demo, demo_result):
+    names = (
+        demo_result.names.head(2).drop(columns="all_members").assign(name=["A", "B"], members=["S1", "D1"])
+    )
+    assert analyse(*demo, names=names, **QUICK).scales["name"].tolist()[:2] == ["A", "Worry"]
 
 
 def test_groups_are_fitted_and_those_that_cannot_be_are_named(demo):

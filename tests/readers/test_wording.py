@@ -275,3 +275,34 @@ def test_na_is_a_subscale_unless_it_marks_an_empty_cell(tmp_path, cells, expecte
     table, notes = read_wording(tmp_path / "items.csv")
     assert table["subscale"].fillna("-").tolist() == expected.split()
     assert bool(notes) == is_noted
+
+
+@pytest.mark.parametrize(
+    "columns", ["text subscale", "subscale text", "item text subscale reverse", "item text"]
+)
+def test_columns_pasted_without_a_header_stay_apart(tmp_path, columns):
+    table = pd.DataFrame(
+        {
+            "item": ["a1", "a2", "b1", "b2"],
+            "text": ["I sleep well", "I lie awake, for hours", "I enjoy parties", "I avoid other people"],
+            "subscale": ["Good sleep", "Good sleep", "Company", "Company"],
+            "reverse": ["", "R", "", "R"],
+        }
+    )
+    table[columns.split()].to_csv(path := tmp_path / "pasted.txt", sep="\t", header=False, index=False)
+    read = read_wording(path)[0].reset_index()
+    table["reverse"] = table["reverse"] == "R"
+    assert read[columns.split()].to_numpy().tolist() == table[columns.split()].to_numpy().tolist()
+
+
+def test_a_short_name_stands_for_an_item_and_must_be_its_own():
+    responses = answers(factor_correlations([4]), 100).set_axis(list("abcd"), axis=1)
+    items = pd.DataFrame({"item": list("abcd"), "text": "", "Short name": ["calm", "", "tense", ""]})
+    assert read_survey(responses, items).items["column"].to_dict() == {
+        "calm": "a",
+        "b": "b",
+        "tense": "c",
+        "d": "d",
+    }
+    with pytest.raises(DataError, match="a and b would all be called b"):
+        read_survey(responses, items.assign(**{"Short name": ["b", "", "", ""]}))

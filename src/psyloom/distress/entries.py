@@ -1,10 +1,12 @@
 """Split a list of recalled words into its entries, however it was typed."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from psyloom.distress.sentences import WORD, plain, repaired
 from psyloom.language.lexicons.wordnet import wordnet
 from psyloom.language.negation import is_negator
+from psyloom.language.terms import grammar_words
 from psyloom.readers.lists.entries import answered_entries
 
 _JOINERS = {"and", "or", "but"}
@@ -22,6 +24,7 @@ _LEADS = {
     "all",
 }  # they lean on the next word
 _PARTICLES = {"up", "out", "off"}
+_GRAMMAR_OF_A_SENTENCE = 0.2
 
 
 @lru_cache(maxsize=50_000)
@@ -36,6 +39,14 @@ def entries_of(cell: str, *, is_list: bool) -> tuple[str, ...]:
             [" ".join(words)] if 1 < len(words) <= longest and words[0] not in _JOINERS else _split(words)
         )
     )
+
+
+def are_sentences(cells: Iterable[str]) -> bool:
+    """Nearly half of a sentence's words are grammar, and hardly any of a list's, even in "a bit on edge"."""
+    grammar = grammar_words("en") - _JOINERS - _LEADS - _PARTICLES
+    said = [words for cell in cells if (words := WORD.findall(plain(repaired(cell))))]
+    counts = ((sum(word in grammar for word in words), len(words)) for words in said)
+    return 2 * sum(count > 1 and count >= _GRAMMAR_OF_A_SENTENCE * size for count, size in counts) > len(said)
 
 
 def _split(words: list[str]) -> list[str]:

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from psyloom.distress.entries import entries_of
+from psyloom.distress.entries import are_sentences, entries_of
 from psyloom.distress.sentences import repaired
 from psyloom.doors import option
 from psyloom.errors import SettingError
 from psyloom.privacy import DEFAULT_PRIVACY, Privacy, pieces_of
-from psyloom.prose import counted, listed
+from psyloom.prose import counted, listed, shortened
 from psyloom.readers import Study
 from psyloom.readers.lists.entries import cells_of, gaps_among, is_refusal, split_entries, without_gaps
 from psyloom.readers.lists.gathering import Gathered, gather
@@ -72,6 +72,13 @@ class Layout:
         asked = [records.places(name, "words") for name in dict.fromkeys(words)]
         places_asked = list(dict.fromkeys(place for places in asked for place in places))
         top = records.take(slice(_ROWS_LOOKED_AT))
+        for place in places_asked:
+            if are_sentences(cells_of(top, place, missing)):
+                raise SettingError(
+                    f"{shortened(records.names[place], 60)} holds sentences, and {option('words')} reads "
+                    f"lists of emotion words, such as “sad, tired, calm”. Give it to {option('text')} "
+                    "instead."
+                )
         holds_lists = {
             place: _holds_lists(cells_of(top, place, missing), is_alone=len(places_asked) == 1)
             for place in places_asked

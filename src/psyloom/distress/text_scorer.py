@@ -13,7 +13,7 @@ from psyloom.distress.builtin.model import built_in_scorer
 from psyloom.distress.builtin.risk import marked
 from psyloom.distress.responses import Response
 from psyloom.distress.scorer import Scale, Scorer, Scores, tabulated
-from psyloom.doors import option
+from psyloom.doors import command, option
 from psyloom.errors import SettingError
 from psyloom.language import cleaning
 from psyloom.language.english import is_foreign
@@ -30,8 +30,8 @@ class TextScorer(Scorer):
     def __post_init__(self) -> None:
         if self.model.kind != "distress train":
             raise SettingError(
-                f"This {option('model')} is from `psyloom corpus relate`. Apply it with `psyloom corpus "
-                "predict`."
+                f"This {option('model')} is from {command('corpus relate')}. Apply it with "
+                f"{command('corpus predict')}."
             )
 
     @cached_property

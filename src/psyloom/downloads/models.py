@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.error import HTTPError
 
+from psyloom.doors import is_in_page
 from psyloom.downloads.cache import about_unwritable, cache_folder
 from psyloom.downloads.transfer import NetworkError, Transfer
 from psyloom.errors import ModelUnavailableError, SettingError
@@ -72,6 +73,19 @@ def cached_model(name: str) -> Path:
     return cache_folder() / "pipelines" / f"{name}-{_PIPELINE_SERIES}"
 
 
+def _how_to_fetch(name: str) -> str:
+    if is_in_page():
+        return (
+            "It is needed only once. Connect this computer to the internet, and choose Run again. If it must "
+            "stay offline, run the analysis on another computer, and copy psyloom's cache folder from there "
+            f"to {cache_folder()}."
+        )
+    return (
+        f"With a network, run `psyloom models fetch {name}`. For a machine that has none, run it elsewhere "
+        f"and copy that cache folder to {cache_folder()}."
+    )
+
+
 def fetch_model(name: str, *, progress: Progress = silent) -> Path:
     """Return a model's folder in the cache. One that is absent, or an encoder that differs, is downloaded."""
     target = cached_model(name)
@@ -82,9 +96,7 @@ def fetch_model(name: str, *, progress: Progress = silent) -> Path:
         _download(name, target, progress)
     except NetworkError as cause:
         raise ModelUnavailableError(
-            f"The model {name} {state} and could not be fetched ({cause}). With a network, run `psyloom "
-            f"models fetch {name}`. For a machine that has none, run it elsewhere and copy that cache folder "
-            f"to {cache_folder()}."
+            f"The model {name} {state} and could not be fetched ({cause}). {_how_to_fetch(name)}"
         ) from cause
     except OSError as reason:
         if not _is_right(name, target):  # another process may have finished the same download
@@ -216,8 +228,7 @@ def fetch_from_hub(name: str, commit: str | None, progress: Progress) -> Path:
             raise _no_such_model(name if commit is None else f"{name} at revision {commit}") from failure
         raise ModelUnavailableError(
             f"The model {name} is not on this machine and could not be fetched ({failure}). Check its name. "
-            f"For a machine with no network, run `psyloom models fetch {name}` elsewhere and copy that "
-            f"cache folder to {cache_folder()}."
+            f"{_how_to_fetch(name)}"
         ) from failure
     except OSError as reason:
         raise ModelUnavailableError(

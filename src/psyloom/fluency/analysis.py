@@ -51,7 +51,8 @@ def analyse(options: Options) -> FluencyResult:
     """
     privacy = Privacy.of(options.keep_words, options.hide_words, options.quotes)
     roles = options.pick("layout", "sheet", "words", "category_column", "list_column", "position", "time")
-    design = options.pick("id", "no_id", "occasion", "group", "covariates", "where", "people", "missing")
+    design = options.pick("id", "no_id", "occasion", "covariates", "where", "people", "missing")
+    design |= options.pick("group", "groups", "group_name")
     read = read_lists(options.data, **roles, **design, outcome=options.outcome, privacy=privacy)
     notes = [*read.notes, *_check_people(read, options)]
     corrections = None if options.corrections is None else read_corrections(options.corrections)

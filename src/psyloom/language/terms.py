@@ -170,6 +170,11 @@ def _is_meant(run: Sequence[str], cue: int, language: str) -> bool:
     return cue + 1 == len(run) or run[cue + 1] not in _grammar(language).stoppers
 
 
+def grammar_words(code: str) -> frozenset[str]:
+    """Those that hold a sentence together, such as articles, pronouns and auxiliaries."""
+    return _grammar(code).plain
+
+
 @cache
 def _grammar(code: str) -> _Grammar:
     rules = get_language(code)

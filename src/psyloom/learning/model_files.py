@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from psyloom import limits
-from psyloom.doors import option
+from psyloom.doors import command, option
 from psyloom.downloads import FORMAT_1_ENCODER, EncoderId
 from psyloom.errors import DataError, OutputError, PsyloomError
 from psyloom.version import __version__
@@ -93,7 +93,7 @@ def read_model(path: str | PathLike[str], kind: str, build: Callable[[SavedModel
 
 def read_any_model(path: str | PathLike[str], builds: Mapping[str, Callable[[SavedModel], Model]]) -> Model:
     """For a command that takes the models of several others."""
-    makers = " or ".join(f"`psyloom {kind}`" for kind in builds)
+    makers = " or ".join(map(command, builds))
     description_file, arrays_file = model_files(path)
     if not description_file.is_file():
         raise DataError(
@@ -109,7 +109,7 @@ def read_any_model(path: str | PathLike[str], builds: Mapping[str, Callable[[Sav
             )
         if description["kind"] not in builds:
             raise DataError(
-                f"The model in {path} was made by `psyloom {description['kind']}`. This command needs one "
+                f"The model in {path} was made by {command(description['kind'])}. This analysis needs one "
                 f"from {makers}."
             )
         with zipfile.ZipFile(arrays_file) as archive:

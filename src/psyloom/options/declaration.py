@@ -33,6 +33,7 @@ class Option:
     choices: Mapping[str, str] = field(default_factory=dict)  # what the page offers, with labels
     flag: str = ""  # if it is not the name with dashes; for a switch that is on, what turns it off
     made_by: tuple[str, ...] = ()  # the commands that save a model that it takes
+    most_groups: int = 0  # of a column of groups
     is_advanced: bool = False  # the page folds it away
     is_recorded: bool = True  # in results.json, which leaves out what cannot change a result
 

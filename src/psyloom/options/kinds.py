@@ -100,6 +100,9 @@ CODES = Kind("CODES", "text", _codes, is_many=True)
 NUMBERS = Kind("CODES", "text", _numbers, needs="numbers, as in -99,999", is_many=True)
 WORDS = Kind("WORDS", "text", _words, is_many=True)
 LINES = Kind("TEXT", "lines", _lines, is_many=True)
+# The page shows these two in one table, under the group column.
+GROUPS = replace(LINES, metavar="VALUE[=LABEL]", control="groups")
+GROUP_NAME = replace(TEXT, control="groups")
 PAIRS = Kind("A,B", "lines", _pairs, _with_commas, "two words with a comma between them", is_many=True)
 
 SHEET = replace(CHOICE, source="sheets")

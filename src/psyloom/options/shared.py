@@ -113,10 +113,8 @@ CORPUS = Option(
 )
 
 
-def group(most: int) -> Option:
-    return Option(
-        "Group column", f"Up to {most} groups are compared.", kinds.GROUP_COLUMN, empty="compare no groups"
-    )
+def group(most: int, use: str = "Up to {} groups are compared.", empty: str = "compare no groups") -> Option:
+    return Option("Group column", use.format(most), kinds.GROUP_COLUMN, empty=empty, most_groups=most)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -146,6 +144,27 @@ class StudyOptions(BaseOptions):
         ),
     ] = None
     where: Where = ()
+    groups: Annotated[
+        Sequence[str],
+        Option(
+            "Groups to compare",
+            "Each is a value of the group column, with a label if you like, as in 1=Women. Values that get "
+            "one label are merged. People with other values stay in all but the comparisons.",
+            kinds.GROUPS,
+            empty="all",
+            is_advanced=True,
+        ),
+    ] = ()
+    group_name: Annotated[
+        str | None,
+        Option(
+            "Short name of the group column",
+            "Sentences and figures use it.",
+            kinds.GROUP_NAME,
+            empty="its header",
+            is_advanced=True,
+        ),
+    ] = None
     people: Annotated[
         "FilePath | pd.DataFrame | None",
         Option(

@@ -73,7 +73,7 @@ def analyse(options: Options) -> QuestionnaireResult:
 
     # What can refuse the input comes before the bootstraps, but for names of factors that those must settle.
     who = groups_to_compare(survey.study)
-    renaming, declared = read_names(options.names), declared_solution(survey, options)
+    renaming, declared = read_names(options.names, survey.items["column"]), declared_solution(survey, options)
     definitions, is_held = definitions_of(options, survey.items["text"]), hold_out(survey, options)
     explored = survey.without(is_held, HELD_OUT)
     fit = fit_network(explored.responses, options)
@@ -138,9 +138,9 @@ def analyse(options: Options) -> QuestionnaireResult:
     return QuestionnaireResult(
         options=options,
         source=survey.source,
-        notes=tuple(note for component in components for note in component.notes),
+        notes=(*(note for one in components for note in one.notes), *renaming.notes(tables["names"])),
         found=survey.study.found | (words.found if words else {}),
-        masked={name: tuple(survey.settings[name]) for name in ("missing", "where")},
+        masked=survey.masked,
         components=tuple(components),
         survey=survey,
         ega=fit,

@@ -36,7 +36,7 @@ def read_sample(options: Given) -> tuple[Survey, Given]:
     given = options.responses
     reading = options.pick("sheet", "missing", "group", "columns", "id", "scale", "order")
     reading |= options.pick("no_id", "occasion", "structure_occasion", "covariates", "outcome", "where")
-    reading |= options.pick("quotes", "keep_words", "hide_words")
+    reading |= options.pick("groups", "group_name", "quotes", "keep_words", "hide_words")
     if not isinstance(given, Survey):
         if isinstance(given, str | PathLike):
             options.progress(f"Reading {Path(given).name}", 0, 0)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from psyloom.doors import option
+from psyloom.doors import is_in_page, option
 from psyloom.errors import SettingError
 from psyloom.prose import listed, shortened
 
@@ -97,5 +97,5 @@ def _suggestion(name: str, names: Sequence[str]) -> str:
     close = difflib.get_close_matches(name, dict.fromkeys(names), n=3)
     if close:
         return f"Did you mean {listed((shortened(other, 40) for other in close), last='or')}?"
-    more = " `psyloom inspect` shows them all." if len(names) > 9 else ""
+    more = " `psyloom inspect` shows them all." if len(names) > 9 and not is_in_page() else ""
     return f"The columns are {listed(shortened(other, 30) for other in names)}.{more}"

@@ -16,7 +16,8 @@ def read_named_rows(
 ) -> tuple[pd.DataFrame, str]:
     """The rows that have a `name`, with every cell as text, and what a message calls the table."""
     source = "the table of names" if isinstance(names, pd.DataFrame) else Path(names).name
-    frame = (names if isinstance(names, pd.DataFrame) else read_table(names).frame).rename(columns=folded)
+    frame = names if isinstance(names, pd.DataFrame) else read_table(names).frame
+    frame = frame.rename(columns=lambda header: folded(header).replace(" ", "_"))
     if not set(needed) <= set(frame.columns) or frame.columns.has_duplicates:
         raise DataError(
             f"{source} needs the columns {listed(needed)}, once each. Start from tables/names.csv."

@@ -8,7 +8,7 @@ import pandas as pd
 
 from psyloom.corpus.classification.measures import Codes
 from psyloom.corpus.posts.reading import Posts
-from psyloom.doors import option
+from psyloom.doors import command, option
 from psyloom.errors import DataError, SettingError
 from psyloom.learning.folds import independent_units
 from psyloom.notes import Note
@@ -98,7 +98,7 @@ def refuse_a_rating(labels: pd.Series) -> None:
     if numbers.nunique() >= _STEPS_OF_A_RATING and numbers.notna().mean() > 1 - _MOST_IN_RARE_CLASSES:
         raise SettingError(
             f"Is {labels.name} a rating? It holds {numbers.nunique():,} different numbers, from "
-            f"{numbers.min():g} to {numbers.max():g}. If it is, use `psyloom corpus relate` with "
+            f"{numbers.min():g} to {numbers.max():g}. If it is, use {command('corpus relate')} with "
             f"{option('outcome', str(labels.name))}, which keeps their order. If they stand for classes in "
             f"no order, add {option('as_classes', True)}."
         )

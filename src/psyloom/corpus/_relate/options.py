@@ -52,11 +52,8 @@ class Options(shared.StudyOptions, shared.EncoderOptions, shared.ShowingOptions)
     ] = ()
     group: Annotated[
         str | None,
-        Option(
-            "Group column",
-            f"The held-out accuracy is also given within each of up to {MOST_GROUPS} groups.",
-            kinds.GROUP_COLUMN,
-            empty="no groups",
+        shared.group(
+            MOST_GROUPS, "The held-out accuracy is also given within each of up to {} groups.", "no groups"
         ),
     ] = None
     by: shared.By = None

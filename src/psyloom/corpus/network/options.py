@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from psyloom.corpus.options import Group
+from psyloom.corpus.options import Group, check_single_words
 from psyloom.doors import option
 from psyloom.errors import SettingError
 from psyloom.options import About, Option, kinds, shared
@@ -108,6 +108,7 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        check_single_words(self.targets)
         object.__setattr__(self, "paths", tuple(map(tuple, self.paths)))
         if odd := [pair for pair in self.paths if len(pair) != 2]:
             raise SettingError(

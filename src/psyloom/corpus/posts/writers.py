@@ -49,8 +49,8 @@ def check_groups(who: pd.DataFrame, study: Study, among: str = "") -> None:
         held = listed((shortened(name, 20) for name in names), most=5) or "none"
         raise DataError(
             f"{option('group')} needs from 2 to {MOST_GROUPS} groups, and {study.columns['group']}{among} "
-            f"has {'more' if len(names) > 1 else 'fewer'}: {held}. Name another column, or choose groups "
-            f"with {option('where')}."
+            f"has {len(names):,}: {held}. Name another column, or choose or merge groups with "
+            f"{option('groups')}."
         )
 
 

@@ -99,7 +99,7 @@ def find_themes(options: Options) -> Themes:
     words = fine_words(sample, sentences, reading.labels, language, options.min_posts)
     if clusters:
         model = with_words(model, reading, sample, words, clusters.small, options.min_posts)
-    model = renaming.apply(model) if renaming else model
+    model, on_names = (renaming.apply(model), renaming.notes(model)) if renaming else (model, [])
     table, shares, n_far = assign_rows(posts, sample.texts, sentences, model, encoder, options)
 
     counts = count_phrases(runs := list(sample.runs.values()), sample.people)
@@ -131,7 +131,7 @@ def find_themes(options: Options) -> Themes:
     return Themes(
         options=options,
         source=posts.account.source,
-        notes=(*posts.notes, *on_stressors, *sample.notes, *links.notes, *on_shares),
+        notes=(*posts.notes, *on_stressors, *sample.notes, *links.notes, *on_names, *on_shares),
         found={"text": posts.column, "targets": targets, "language": language}
         | posts.study.found
         | encoder.identity.settings,

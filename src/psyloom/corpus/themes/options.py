@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from psyloom.corpus.options import Group
+from psyloom.corpus.options import Group, check_single_words
 from psyloom.doors import option
 from psyloom.errors import SettingError
 from psyloom.options import About, Option, kinds, shared
@@ -135,9 +135,7 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
                 f"{asked} has no use with {option('model')}, whose themes are fixed. Leave one out."
             )
         targets, name = tuple(dict.fromkeys(target.lower() for target in self.targets)), option("targets")
-        if spaced := [target for target in targets if " " in target]:
-            apart = option("targets", spaced[0].replace(" ", ","))
-            raise SettingError(f"{name} takes single words, but it is {spaced[0]!r}. Write {apart}.")
+        check_single_words(targets)
         if len(targets) > MOST_TARGETS:
             raise SettingError(
                 f"A graph has at most {MOST_TARGETS} targets, and {name} names {len(targets)}."

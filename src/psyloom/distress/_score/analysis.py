@@ -84,7 +84,8 @@ def score(options: Options) -> DistressScores:
 
     def origin() -> dict[str, Any]:
         inputs = {"input": stream.checksum(), "model": scorer.checksum, "lexicon": norms and norms.checksum}
-        design = options.pick("sheet", "id", "no_id", "occasion", "group", "covariates", "where", "missing")
+        design = options.pick("sheet", "id", "no_id", "occasion", "covariates", "where", "missing")
+        design |= options.pick("group", "groups")
         people = None if options.people is None else as_input(declared(Options)["people"], options.people)
         return columns | design | {"people": people} | privacy.origin | inputs
 

@@ -12,7 +12,7 @@ from psyloom.distress.builtin.calibration import Calibration
 from psyloom.distress.builtin.model import QUESTIONNAIRES, BuiltInScorer
 from psyloom.distress.labels import measured_scores
 from psyloom.distress.responses import Response, Responses
-from psyloom.doors import option
+from psyloom.doors import command, option
 from psyloom.errors import DataError, SettingError
 from psyloom.options.declaration import several
 from psyloom.parallel import stream_map
@@ -93,5 +93,5 @@ def _check_totals(totals: pd.Series, column: str, name: str) -> None:
         raise DataError(
             f"Totals of the {title} run from 0 to {highest}, but {column} is outside that in "
             f"{counted(len(outside), 'row')}, as with {outside.iloc[0]:g}. If that means no answer, name it "
-            f"with {option('missing')}. For another questionnaire, use `psyloom distress train`."
+            f"with {option('missing')}. For another questionnaire, use {command('distress train')}."
         )

@@ -44,12 +44,7 @@ class Options(shared.StudyOptions):
     ]
     group: Annotated[
         str | None,
-        Option(
-            "Group column",
-            f"The accuracy is also given within each of up to {MOST_GROUPS} groups.",
-            kinds.GROUP_COLUMN,
-            empty="no groups",
-        ),
+        shared.group(MOST_GROUPS, "The accuracy is also given within each of up to {} groups.", "no groups"),
     ] = None
     by: shared.By = None
     method: Annotated[

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from psyloom.arrays import Vectors
+from psyloom.doors import is_in_page
 from psyloom.downloads import EncoderId, built_once
 from psyloom.errors import ModelUnavailableError
 from psyloom.language.encoders.encoder import Encoder
@@ -51,7 +52,12 @@ class MiniLM(Encoder):
             self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         except Exception as reason:  # neither library's errors have a narrower base
             raise ModelUnavailableError(
-                f"The sentence encoder in {folder} cannot be loaded ({reason}). Run `psyloom doctor`."
+                f"The sentence encoder in {folder} cannot be loaded ({reason}). "
+                + (
+                    "Delete that folder, and it is fetched again."
+                    if is_in_page()
+                    else "Run `psyloom doctor`."
+                )
             ) from reason
         self._start, self._end = self._tokenizer.encode("").ids
         self._count_tokens = lru_cache(maxsize=100_000)(lambda word: len(self._tokens(word)))

@@ -121,7 +121,7 @@ def confirm(options: Options) -> Confirmation:
         source=survey.source,
         notes=tuple(note for component in components for note in component.notes),
         found=survey.study.found | {"estimator": declared.estimator},
-        masked={name: tuple(survey.settings[name]) for name in ("missing", "where")},
+        masked=survey.masked,
         components=tuple(components),
         survey=survey,
         models=comparison.fits,

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from psyloom.doors import option
+from psyloom.doors import command, option
 from psyloom.errors import DataError
 from psyloom.notes import Note
 from psyloom.prose import percent
@@ -45,7 +45,7 @@ def read_earlier(path: Path) -> Earlier:
             else "Give those of an analysis of a questionnaire, with their folder “tables”."
         )
         raise DataError(
-            f"{name} holds results of `psyloom {saved.command}`, and no factors to confirm. {advice}"
+            f"{name} holds results of {command(str(saved.command))}, and no factors to confirm. {advice}"
         )
     items = saved.tables["factors"].dropna(subset="factor").astype({"factor": int})
     if items.empty:
@@ -106,7 +106,7 @@ def no_confirmation(earlier: Earlier, share: float) -> Note:
         text += ", or read that run's test on its held-out half."
     else:
         text += (
-            f", or run `psyloom questionnaire` with {option('holdout', True)}, which explores on one half "
+            f", or run {command('questionnaire')} with {option('holdout', True)}, which explores on one half "
             "and confirms on the other."
         )
     return Note("no_confirmation", text, "warning")

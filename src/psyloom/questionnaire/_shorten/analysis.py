@@ -81,7 +81,7 @@ def _shortened(read: Survey, options: Options) -> ShortForm:
         source=survey.source,
         notes=tuple(note for component in components for note in component.notes),
         found={**survey.study.found, **meaning.found},
-        masked={name: tuple(survey.settings[name]) for name in ("missing", "where")},
+        masked=survey.masked,
         components=tuple(components),
         survey=survey,
         models={name: one.declared for name, one in fits.items()},

@@ -5,6 +5,7 @@ from functools import partial
 
 import pandas as pd
 
+from psyloom.doors import command
 from psyloom.notes import Note
 from psyloom.prose import interval, listed
 from psyloom.psychometrics.sample.screening import FEWEST_ANSWERS
@@ -61,7 +62,7 @@ def _describe(
         )
     section = Section(
         "Groups",
-        ["`psyloom confirm` tests whether the short form measures the same in each group."],
+        [f"{command('confirm')} tests whether the short form measures the same in each group."],
         tables=[quality_view("The short form in each held-out group", "short_form_groups", table, headings)],
     )
     methods = f"The short form was also checked in each held-out group of {column}."

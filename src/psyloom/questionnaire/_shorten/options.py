@@ -31,11 +31,10 @@ class _StudyOptions(SurveyOptions):
     ] = ()
     group: Annotated[
         str | None,
-        Option(
-            "Group column",
-            f"The form is checked in each of up to {MOST_GROUPS} groups. They do not affect the choice.",
-            kinds.GROUP_COLUMN,
-            empty="check no groups",
+        shared.group(
+            MOST_GROUPS,
+            "The form is checked in each of up to {} groups. They do not affect the choice.",
+            "check no groups",
         ),
     ] = None
 

@@ -6,6 +6,7 @@ from itertools import chain
 
 import pandas as pd
 
+from psyloom.doors import command
 from psyloom.prose import coefficient, counted, p_value
 from psyloom.psychometrics.sem.syntax import COVARIES, REGRESSES, factors_of
 from psyloom.questionnaire.confirmatory import estimates, findings, models
@@ -68,7 +69,7 @@ def describe(
             sections=[
                 Section(
                     "Confirmatory fit",
-                    ["`psyloom confirm` adds rival models, and tests invariance."] * subject.is_brief,
+                    [f"{command('confirm')} adds rival models, and tests invariance."] * subject.is_brief,
                     tables=_fit_views(tables["fit"], subject.label),
                 )
             ],

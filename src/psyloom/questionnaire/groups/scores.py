@@ -33,8 +33,8 @@ def groups_to_compare(study: Study) -> pd.DataFrame:
         )
         raise DataError(
             f"{option('group', name)} gives {counted(len(sizes), 'group')}{large}. A comparison needs two, "
-            f"and the limit is {MOST_GROUPS}, since every pair is compared. Merge groups, choose some with "
-            f"{option('where')}, or name another column."
+            f"and the limit is {MOST_GROUPS}, since every pair is compared. Choose or merge some with "
+            f"{option('groups')}, or name another column."
         )
     return who.assign(group=who["group"].cat.set_categories(list(kept)))
 

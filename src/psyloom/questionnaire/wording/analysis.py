@@ -59,14 +59,17 @@ def review_wording(options: Options) -> WordingReview:
             table.index, cosines, cosines >= words.thresholds.alike, "similarity"
         )
         table["predicted"] = _predict_structure(vectors, options.seed)
-    predicted = name_factors(table["predicted"], pd.Series(None, table.index, dtype="str"), words)
-    members = table.groupby("predicted").groups
-    predicted["items"] = [tuple(members[group]) for group in predicted.index]
-
     is_declared = intended.notna().any()
     unmerged = intended if is_declared else table["predicted"]
     membership, given_names = renaming.apply("factor", unmerged)
     scales = name_factors(membership, table["subscale"], words, given_names)
+    names = names_to_edit(unmerged, scales, words, renaming)
+    if is_declared:
+        predicted = name_factors(table["predicted"], pd.Series(None, table.index, dtype="str"), words)
+    else:  # the user's names and mergers are then those of the predicted groups
+        table["predicted"], predicted = membership, scales.copy()
+    members = table.groupby("predicted").groups
+    predicted["items"] = [tuple(members[group]) for group in predicted.index]
     if not is_declared:
         text = "Add a subscale column to the item table to test the intended structure."
         notes.append(Note("no_subscales", f"No subscales were declared. {text}"))
@@ -80,7 +83,7 @@ def review_wording(options: Options) -> WordingReview:
     return WordingReview(
         options=options,
         source=Path(options.items).name if isinstance(options.items, str | PathLike) else UNNAMED,
-        notes=(*notes, *words.notes),
+        notes=(*notes, *words.notes, *renaming.notes(names)),
         found=words.found,
         items=table.assign(factor=membership).join(check_items(table["text"], rules, parser)),
         scales=scales,
@@ -94,7 +97,7 @@ def review_wording(options: Options) -> WordingReview:
         misplaced=misplaced,
         constructs=constructs,
         components=(about_constructs,),
-        names=names_to_edit(unmerged, scales, words, renaming),
+        names=names,
     )
 
 

@@ -84,7 +84,7 @@ def _findings(review: WordingReview) -> Iterator[Note]:
 def _structure_section(review: WordingReview) -> Section:
     tables, shown = review.tables, partial(view, for_manuscript=True)
     title = "Groups that the wording predicts"
-    columns = [numbered("group", "Group", "G"), Column("name", "Suggested name")]
+    columns = [numbered("group", "Group", "G"), Column("name", "Name")]
     columns += [Column("top_words", "Telling words"), Column("items", "Items")]
     views = [shown(title, "predicted_groups", tables["predicted_groups"], columns)]
     if review.misplaced is not None:

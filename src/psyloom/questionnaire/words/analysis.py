@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from psyloom.doors import option
+from psyloom.doors import is_in_page, option
 from psyloom.notes import Note
 from psyloom.prose import listed
 from psyloom.psychometrics import EGA
@@ -45,10 +45,14 @@ def analyse_words(
     survey: Survey, words: Words | None, factors: pd.Series, scales: pd.DataFrame, options: Options
 ) -> tuple[SemanticLoadings | None, Component]:
     if words is None:
+        how = (
+            "You can also type it in the form."
+            if is_in_page()
+            else "`psyloom inspect` writes one to fill in."
+        )
         text = (
             "The items have no wording, so there is no word network and there are no semantic loadings. To "
-            f"add them, give {option('items')} an item table with a text column. In a terminal, `psyloom "
-            "inspect` writes one for you to fill in."
+            f"add them, give {option('items')} an item table with a text column. {how}"
         )
         return None, Component({}, describe_no_wording, [Note("no_wording", text)])
     loadings, notes = loadings_on(factors, words, options), [*words.notes]

@@ -44,6 +44,7 @@ _SUBSCALE_HEADERS = (
 )
 _REVERSE_HEADERS = "reverse|reversed|reverse keyed|reverse scored|reverse coded|rev|keying|keyed|key"
 _REVERSE_HEADERS += "|invertiert|umgepolt|polung|inverso|invertido|invertito"
+_SHORT_HEADERS = "short name|short label|abbreviation"
 _VALUES_HEADERS = "values|value labels|coding|codes|response options|werte|valores|valori"
 _MISSING_HEADERS = "missing|missing values|missing codes|fehlende werte|valores perdidos|valori mancanti"
 YES = re.compile("1|1 0|t|true|y|yes|x|r|reversed?|j|ja|wahr|si|vero|verdadero")
@@ -80,14 +81,14 @@ def read_items(items: ItemSource) -> ItemFile:
     if is_page(path):
         return _from_page(read_page(read_text(path)), path.name)
     if file_format(path) == "Excel":
-        grids = sorted(read_sheets(path).values(), key=lambda grid: not _has_header(grid))
+        grids = sorted(read_sheets(path).values(), key=lambda grid: not has_header(grid))
         return _from_grid(grids[0] if grids else pd.DataFrame(), path.name)
     if file_format(path) != "text":
         return _from_labelled_file(path)
     text = read_text(path)
     is_csv = any(suffix.lower() in (".csv", ".tsv") for suffix in path.suffixes[-2:])
     first_lines = pd.Series(text[:20_000].splitlines()[:15], dtype=object).str.split(r"[,;\t|]", expand=True)
-    if is_csv or _has_header(first_lines):
+    if is_csv or has_header(first_lines):
         return _from_grid(parse_grid(text, path.name), path.name)
     return _from_codebook(text, path.name)
 
@@ -104,7 +105,7 @@ def _from_page(parts: list[str | pd.DataFrame], source: str) -> ItemFile:
         if isinstance(part, str):
             passages.append(part)
             continue
-        if len(part) > 1 and _has_header(part.iloc[:1]):
+        if len(part) > 1 and has_header(part.iloc[:1]):
             frame = part.iloc[1:].set_axis(part.iloc[0].fillna(""), axis=1)
             name_at, text_at = find_column(frame, _NAME_HEADERS), find_column(frame, _TEXT_HEADERS)
             if find_column(frame, further) is not None:
@@ -118,7 +119,7 @@ def _from_page(parts: list[str | pd.DataFrame], source: str) -> ItemFile:
     return _from_codebook("\n".join(passages), source)
 
 
-def _has_header(grid: pd.DataFrame) -> bool:
+def has_header(grid: pd.DataFrame) -> bool:
     names, texts = set(_NAME_HEADERS.split("|")), set(_TEXT_HEADERS.split("|"))
     others = set(f"{_SUBSCALE_HEADERS}|{_REVERSE_HEADERS}".split("|"))
     rows = ({folded(cell) for cell in row} for row in grid.iloc[:50].astype(object).to_numpy())
@@ -128,7 +129,7 @@ def _has_header(grid: pd.DataFrame) -> bool:
 
 
 def _from_grid(grid: pd.DataFrame, source: str) -> ItemFile:
-    if _has_header(grid) or grid.empty:
+    if has_header(grid) or grid.empty:
         return _from_frame(table_from_grid(grid, source).frame, source)
     return _from_codebook(_as_lines(grid), source)
 
@@ -211,10 +212,17 @@ def _from_frame(frame: pd.DataFrame, source: str) -> ItemFile:
     domains, _ = _subscales(names, cells(domain_at), source)
     keys = _reverse_keys(names, cells(find_column(frame, _REVERSE_HEADERS)), source)
     coding = cells(find_column(frame, _VALUES_HEADERS)), cells(find_column(frame, _MISSING_HEADERS))
-    rows_with_content = zip(names, texts, subscales, domains, keys, *coding, strict=True)
+    shorts = [name.removeprefix("'") for name in cells(find_column(frame, _SHORT_HEADERS))]
+    rows_with_content = zip(names, texts, subscales, domains, keys, shorts, *coding, strict=True)
     entries = [
-        replace(entry_in_cells(name, text, values, missing), subscale=subscale, domain=domain, reverse=key)
-        for name, text, subscale, domain, key, values, missing in rows_with_content
+        replace(
+            entry_in_cells(name, text, values, missing),
+            subscale=subscale,
+            domain=domain,
+            reverse=key,
+            short_name=short,
+        )
+        for name, text, subscale, domain, key, short, values, missing in rows_with_content
         if name or text
     ]
     return ItemFile(tuple(entries), source, is_exact=True, notes=notes)

@@ -71,6 +71,8 @@ def read_lists(
     occasion: str | None = None,
     words: str | None = None,
     group: str | None = None,
+    groups: Sequence[str] = (),
+    group_name: str | None = None,
     category_column: str | None = None,
     list_column: str | None = None,
     position: str | None = None,
@@ -104,6 +106,8 @@ def read_lists(
         The column or columns of words, as names, a pattern or a range.
     group
         The column that puts people into groups.
+    groups, group_name
+        The groups to compare, each as VALUE or VALUE=LABEL, and a short name for their column.
     category_column
         The column that names the task, such as animals.
     list_column
@@ -135,7 +139,9 @@ def read_lists(
         check_choice("layout", layout, LAYOUTS)
     records = open_list_table(data, sheet)
     records = replace(records, table=records.table.without(records.table.frame.isna().all(axis=1), EMPTY))
-    design = Design(id, no_id, None, occasion, group, covariates, where, people, missing, outcome)
+    design = Design(
+        id, no_id, None, occasion, group, covariates, where, people, missing, outcome, groups, group_name
+    )
     named = {"category": category_column, "list": list_column, "position": position, "time": time}
     if id == HEADER and not places_named(records, [HEADER]):
         layout = "columns"

@@ -26,10 +26,12 @@ class Design:
     people: FilePath | pd.DataFrame | None = field(default=None, repr=False)
     missing: Sequence[str | float] = ()
     outcome: Sequence[str] = ()
+    groups: Sequence[str] = ()
+    group_name: str | None = None
     compares_groups: bool = True  # otherwise the group may be a covariate too
 
     def __post_init__(self) -> None:
-        for name in ("covariates", "outcome", "where", "missing"):
+        for name in ("covariates", "outcome", "where", "missing", "groups"):
             object.__setattr__(self, name, several(getattr(self, name)))
 
     @classmethod

@@ -22,6 +22,7 @@ from psyloom.readers.columns import find_column, reference, select_columns
 from psyloom.readers.headers import name_words
 from psyloom.readers.study.asking import question_about, warning_about
 from psyloom.readers.study.design import Content, Design
+from psyloom.readers.study.groups import read_groups
 from psyloom.readers.study.identities import Roles, find_roles, identify
 from psyloom.readers.study.joining import joined
 from psyloom.readers.study.names import Hint, hint_of
@@ -29,7 +30,7 @@ from psyloom.readers.study.occasions import in_order_of_time
 from psyloom.readers.study.resemblance import bags_of, components_of
 from psyloom.readers.study.sample import FEW_ROWS, Column, hints_of, holds_dates, share_in_sets
 from psyloom.readers.study.study import Study
-from psyloom.readers.study.traits import read_covariate, read_groups, read_outcome, shown_labels
+from psyloom.readers.study.traits import read_covariate, read_outcome, shown_labels
 from psyloom.readers.tables.labels import NA, spelt_labels
 from psyloom.readers.tables.records import Records, read_records, split_condition, where_note
 from psyloom.readers.tables.table import Table
@@ -101,7 +102,7 @@ def read_study(
         who["occasion"], about = _occasions(records_of([roles.occasion], chosen), who, design, privacy)
         columns["occasion"], notes = [roles.occasion], notes + about
     if named["group"]:
-        who["group"], about = read_groups(records_of(named["group"], chosen), 0, who, design.missing, privacy)
+        who["group"], about = read_groups(records_of(named["group"], chosen), who, design, privacy)
         columns["group"], notes = named["group"], notes + about
     covariates, outcomes = pd.DataFrame(index=who.index), pd.DataFrame(index=who.index)
     for keyword, traits, read in (
@@ -115,6 +116,8 @@ def read_study(
     parts |= {place: f"the {role}" for role in ("group", "occasion") for place in columns.get(role, ())}
     parts |= dict.fromkeys(chain(roles.id, *roles.person), "the ID")
     shown = {role: ", ".join(names[place] for place in places) for role, places in columns.items() if places}
+    if design.group_name:
+        shown["group"] = design.group_name
     return Study(
         table=who,
         covariates=covariates,
@@ -127,6 +130,7 @@ def read_study(
         notes=tuple(dict.fromkeys(notes)),  # a column may have two parts
         masked={
             "where": shown_conditions(design.where, privacy),
+            "groups": tuple(privacy.mask(entry).text for entry in design.groups),
             "missing": tuple(
                 privacy.mask(code).text if isinstance(code, str) else code for code in design.missing
             ),
@@ -158,6 +162,9 @@ def _named_places(
             f"{option('by')} names people, and {option('no_id', True)} says that there are none. Leave one "
             "out."
         )
+    if not design.group and (design.groups or design.group_name):
+        idle = option("groups" if design.groups else "group_name")
+        raise SettingError(f"{idle} needs a column of groups. Name it with {option('group')}.")
     named: Places = {"id": select_columns(design.id, names[:n_own], "id").places if design.id else []}
     for keyword, among in (("by", names[:n_own]), ("occasion", names[:n_own]), ("group", names)):
         named[keyword] = [find_column(name, among, keyword) for name in [getattr(design, keyword)] if name]

@@ -14,7 +14,7 @@ from psyloom.privacy import FEWEST_PEOPLE, Privacy, label_notes, stand_ins
 from psyloom.prose import counted, listed, shortened
 from psyloom.readers.cells import is_blank, to_numbers
 from psyloom.readers.degrees import Ranking, rank_labels
-from psyloom.readers.tables.labels import NA, in_order
+from psyloom.readers.tables.labels import in_order
 from psyloom.readers.tables.records import Records
 
 PULLED_IN = "outcome_pulled_in"
@@ -38,18 +38,6 @@ def shown_labels(
     return shown, label_notes(hidden, str(labels.name))
 
 
-def read_groups(
-    records: Records, place: int, who: pd.DataFrame, missing: Sequence[object], privacy: Privacy
-) -> tuple[pd.Series, list[Note]]:
-    labels = records.labels(place, "group", missing)
-    shown, notes = shown_labels(_for_every_row(labels, who["person"]), who["typist"], privacy)
-    if labels.eq(NA).any():
-        text = f"In {labels.name}, NA is a group. If it means no answer, add {option('missing', [NA])}."
-        notes.append(Note("na_is_a_group", text, "warning"))
-    notes += _about_gaps(records.written(place), labels, who, privacy)
-    return shown.astype(pd.CategoricalDtype(in_order(shown.dropna().unique().tolist()))), notes
-
-
 def read_covariate(
     records: Records, place: int, who: pd.DataFrame, missing: Sequence[object], privacy: Privacy
 ) -> tuple[pd.Series, list[Note]]:
@@ -65,8 +53,8 @@ def read_covariate(
             f"The covariate {labels.name} has {counted(labels.nunique(), 'different label')}. A covariate "
             f"needs numbers, or up to {_MOST_LEVELS} labels."
         )
-    notes += _about_gaps(records.written(place), values, who, privacy)
-    values = _for_every_row(values, who["person"])
+    notes += about_gaps(records.written(place), values, who, privacy)
+    values = for_every_row(values, who["person"])
     if count := who.loc[values.isna(), "person"].nunique():
         text = (
             f"{labels.name} is missing for {count:,} of "
@@ -115,8 +103,8 @@ def read_outcome(
             f"knows. An outcome needs numbers or two labels. Recode it, or compare its groups with "
             f"{option('group')}."
         )
-    notes += _about_gaps(cells, values, who, privacy)
-    values = _for_every_row(values, who["person"])
+    notes += about_gaps(cells, values, who, privacy)
+    values = for_every_row(values, who["person"])
     if count := who["person"].nunique() - who.loc[values.notna(), "person"].nunique():
         text = f"{name} is missing for {counted(count, 'person', 'people')}, whom its tests leave out."
         notes.append(Note("missing_outcome", text, "warning"))
@@ -185,7 +173,7 @@ def _pulled_in(outcome: pd.Series) -> tuple[pd.Series, list[Note]]:
     return outcome.clip(others.min(), others.max()), notes
 
 
-def _for_every_row(values: pd.Series, people: pd.Series) -> pd.Series:
+def for_every_row(values: pd.Series, people: pd.Series) -> pd.Series:
     """What was asked only once, as at baseline, holds for all of a person's rows."""
     if not values.isna().any() or people.is_unique:
         return values
@@ -193,7 +181,7 @@ def _for_every_row(values: pd.Series, people: pd.Series) -> pd.Series:
     return values.fillna(by_person.transform("first").where(by_person.transform("nunique") == 1))
 
 
-def _about_gaps(cells: pd.Series, values: pd.Series, who: pd.DataFrame, privacy: Privacy) -> list[Note]:
+def about_gaps(cells: pd.Series, values: pd.Series, who: pd.DataFrame, privacy: Privacy) -> list[Note]:
     is_again = pd.DataFrame({"row": who["row"], "cell": cells}).duplicated()  # in each stacked wave
     lost = cells[values.isna() & ~is_again].value_counts()
     lost = lost[[not is_blank(value) for value in lost.index]]

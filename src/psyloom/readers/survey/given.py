@@ -65,8 +65,9 @@ class Given:
         self.arguments |= {"columns": columns, "scale": scale, "structure_occasion": structure_occasion}
         self.arguments |= {
             name: getattr(design, name)
-            for name in ("id", "no_id", "occasion", "group", "covariates", "outcome", "where")
+            for name in ("id", "no_id", "occasion", "covariates", "outcome", "where")
         }
+        self.arguments |= {"group": design.group, "groups": design.groups, "group_name": design.group_name}
         self.settings = {
             "responses": table.source,
             "items": self._items and self._items.source,

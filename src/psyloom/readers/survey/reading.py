@@ -12,6 +12,7 @@ from psyloom.errors import DataError
 from psyloom.notes import Note
 from psyloom.privacy import DEFAULT_PRIVACY, HIDDEN, Privacy, Words
 from psyloom.prose import counted, listed, shortened
+from psyloom.readers.cells import to_numbers
 from psyloom.readers.headers import is_sentence
 from psyloom.readers.items.files import ItemSource
 from psyloom.readers.study.design import Design
@@ -50,6 +51,8 @@ def read_survey(
     occasion: str | None = None,
     structure_occasion: str | None = None,
     group: str | None = None,
+    groups: Sequence[str] = (),
+    group_name: str | None = None,
     covariates: Sequence[str] = (),
     outcome: Sequence[str] = (),
     where: Sequence[str] = (),
@@ -85,6 +88,8 @@ def read_survey(
         The occasion whose rows stand for the people in `responses`. By default, each person's first.
     group, covariates
         The column that puts people into groups, and those that comparisons adjust for.
+    groups, group_name
+        The groups to compare, each as VALUE or VALUE=LABEL, and a short name for their column.
     outcome
         The columns to relate the scores to. They are never items.
     where
@@ -104,7 +109,20 @@ def read_survey(
     >>> read_survey(responses, items).responses.shape
     (100, 24)
     """
-    design = Design(id_column, no_id, None, occasion, group, covariates, where, people, missing, outcome)
+    design = Design(
+        id_column,
+        no_id,
+        None,
+        occasion,
+        group,
+        covariates,
+        where,
+        people,
+        missing,
+        outcome,
+        groups,
+        group_name,
+    )
     given = Given(responses, items, columns, sheet, scale, order, design, structure_occasion)
     with renamed(id="id_column"):
         return build_survey(given, Privacy.of(keep_words, hide_words, quotes))
@@ -121,7 +139,7 @@ def build_survey(given: Given, privacy: Privacy = DEFAULT_PRIVACY) -> Survey:
     choice = choose_items(contents, given.wanted)
     chosen = [column for column in choice.columns if column not in reserved]
     texts = wording_of(chosen)
-    names = _item_names(chosen, texts)
+    names = _with_short_names(_item_names(chosen, texts), contents)
     ends, recoding_notes = recode(names, given.scale, index)
     recoded = pd.DataFrame(changed_cells(names), columns=["item", "value", "becomes", "cells", "reason"])
     stray = recoded.loc[recoded["becomes"] == "missing", "value"].unique()
@@ -149,7 +167,7 @@ def build_survey(given: Given, privacy: Privacy = DEFAULT_PRIVACY) -> Survey:
     who = study.table[is_first].set_axis(responses.index)
     notes += [*about_rows, *_repeated_wording_note(names, texts)]
 
-    masked = {"missing": [_shown(code, privacy) for code in given.missing], "where": study.masked["where"]}
+    masked = {**study.masked, "missing": [_shown(code, privacy) for code in given.missing]}
     survey = Survey(
         responses=responses,
         every_row=every_row,
@@ -166,6 +184,7 @@ def build_survey(given: Given, privacy: Privacy = DEFAULT_PRIVACY) -> Survey:
         settings=given.settings | masked | privacy.settings,
         notes=tuple(notes),
         inputs=given.inputs,
+        answers={name: _labelled_codes(column) for column, name in names.items()},
         arguments=given.arguments
         | {"keep_words": privacy.keep, "hide_words": privacy.hide, "quotes": privacy.quotes},
     )
@@ -241,6 +260,27 @@ def _item_names(columns: list[Answers], texts: list[str]) -> dict[Answers, str]:
         else column.name
         for column in columns
     }
+
+
+def _labelled_codes(column: Answers) -> dict[float, str]:
+    """A worded answer is its own label."""
+    worded = to_numbers(column.values).isna().to_numpy()
+    labels = dict(zip(column.numbers[worded], column.values[worded], strict=True)) | column.meanings
+    return {code: str(labels.get(code, "")) for code in column.tally()}
+
+
+def _with_short_names(names: Mapping[Answers, str], contents: Contents) -> dict[Answers, str]:
+    short = {
+        column: (entry.short_name if (entry := contents.entries.get(column)) else "") or name
+        for column, name in names.items()
+    }
+    if len(set(short.values())) < len(short):
+        twice = Counter(short.values()).most_common(1)[0][0]
+        raise DataError(
+            f"The items {listed(names[column] for column in short if short[column] == twice)} would all be "
+            f"called {twice}. Give each its own short name."
+        )
+    return short
 
 
 def _shown(value: str, privacy: Privacy) -> str:

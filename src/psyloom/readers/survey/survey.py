@@ -48,6 +48,8 @@ class Survey:
         The files that were read.
     arguments
         The options in full, by the keywords of `questionnaire.analyse`. They include the words to hide.
+    answers
+        For each item, the codes that were given, from low to high, each with its label or "".
 
     Examples
     --------
@@ -73,6 +75,7 @@ class Survey:
     notes: tuple[Note, ...]
     inputs: tuple[Path, ...] = field(default=(), repr=False)
     arguments: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    answers: Mapping[str, Mapping[float, str]] = field(default_factory=dict, repr=False)
     # With their times of change. `dataclasses.replace` empties it, since no file gives an altered survey.
     _files: dict[str, tuple[Path, int]] = field(default_factory=dict, init=False, repr=False)
 
@@ -96,6 +99,11 @@ class Survey:
             ids=self.ids[kept],
             groups=None if self.groups is None else self.groups[kept],
         )
+
+    @property
+    def masked(self) -> dict[str, tuple[Any, ...]]:
+        """The options that may hold a name, without it."""
+        return {name: tuple(self.settings[name]) for name in self.study.masked}
 
     @property
     def n_missing(self) -> int:

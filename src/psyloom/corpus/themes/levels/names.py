@@ -8,6 +8,8 @@ import pandas as pd
 from psyloom.corpus.themes.model import ThemeModel
 from psyloom.doors import option
 from psyloom.errors import DataError
+from psyloom.notes import Note
+from psyloom.prose import listed
 from psyloom.readers.names import read_named_rows
 from psyloom.readers.tables.files import FilePath
 
@@ -18,22 +20,24 @@ class Renaming(NamedTuple):
 
     def apply(self, model: ThemeModel) -> ThemeModel:
         """They replace any names that the model has. A key stands for the sentences that a theme held."""
-        keys = model.found.set_index("theme")["key"]
-        for row in self.rows.itertuples():
-            if keys.get(row.theme) != row.key:
-                raise DataError(
-                    f"In {self.source}, {row.theme} ({row.name}) is not the {row.theme} of this run, so the "
-                    "file comes from other data or settings. To keep those themes, give the folder of their "
-                    f"run to {option('model')}. Otherwise run without {option('names')}, and start from the "
-                    "new tables/names.csv."
-                )
-        return replace(model, names=dict(zip(self.rows["theme"], self.rows["name"], strict=True)))
+        given = {(row.key, "." in str(row.theme)): str(row.name) for row in self.rows.itertuples()}
+        pairs = model.found[["theme", "key"]].itertuples(index=False)
+        names = {theme: given.get((key, "." in theme)) for theme, key in pairs}
+        return replace(model, names={theme: name for theme, name in names.items() if name})
+
+    def notes(self, model: ThemeModel) -> list[Note]:
+        unused = [f"“{name}”" for name in self.rows.loc[~self.rows["key"].isin(model.found["key"]), "name"]]
+        text = (
+            f"Of your names, this run does not use {listed(dict.fromkeys(unused))}. They belong to themes "
+            f"that other data or settings gave. To keep those themes, give their run to {option('model')}."
+        )
+        return [Note("names_unused", text, "warning")] if unused else []
 
 
 def read_names(names: FilePath | pd.DataFrame) -> Renaming:
     rows, source = read_named_rows(names, ["theme", "name", "key"])
     rows = rows.assign(theme=rows["theme"].map(str.upper))
-    is_wrong = ~rows["theme"].astype("str").str.fullmatch(r"T\d+(\.\d+)?") | rows["theme"].duplicated()
+    is_wrong = ~rows["theme"].astype("str").str.fullmatch(r"T\d+(\.\d+)?") | rows.duplicated(["theme", "key"])
     if is_wrong.any():
         raise DataError(
             f"Row {is_wrong.idxmax()} of {source} must have the code of a theme, such as T1 or T1.2, that no "
