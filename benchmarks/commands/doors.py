@@ -139,9 +139,8 @@ class App:
     def rename(self, command: str, name: str) -> Timing:
         """Give the first factor of that command's last run a name."""
         run = self._runs[command]
-        count = self._client.get(run).text.count("Your name for")
         self._wait_until_idle()
-        return self._follow(command, f"{run}/names", json=[name, *[""] * (count - 1)])
+        return self._follow(command, f"{run}/names", params={"run": 1}, json={"names": {0: name}})
 
     def _follow(self, command: str, address: str, **request: Any) -> Timing:
         def steps() -> Iterator[str]:

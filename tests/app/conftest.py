@@ -16,7 +16,8 @@ import psutil
 import pytest
 
 import psyloom
-from psyloom.app.forms import Choices, Order, Upload, forms
+from psyloom.app.choices import Choices, Edits, Order, Upload
+from psyloom.app.forms import forms
 from psyloom.cli import main
 from psyloom.questionnaire import simulate
 from psyloom.repeating import arguments_of
@@ -33,7 +34,8 @@ class Server:
     def __init__(self, temporary, *options, **variables):
         self.temporary = temporary
         environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-        environment |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(temporary)) | variables
+        environment |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(temporary))
+        environment |= {"PSYLOOM_STUDIES": f"{temporary}-studies.json"} | variables
         command = [sys.executable, "-m", "psyloom", "app", *options]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment)
         self.address = next(line.strip() for line in self.process.stdout if "http" in line)
@@ -47,10 +49,14 @@ class Server:
     def upload(self, name, content):
         return self.ask("POST", "/uploads", params={"name": name}, content=content).json()["id"]
 
+    def begin(self, analysis, path):
+        """Returns the path of the form."""
+        query = {"analysis": analysis, "files": self.upload(path.name, path.read_bytes())}
+        return httpx.URL(self.ask("POST", "/drafts", params=query).headers["location"]).path
+
     def start(self, analysis, path, **values):
         """Returns the path of the run's page."""
-        query = {"analysis": analysis, "files": self.upload(path.name, path.read_bytes())}
-        draft = httpx.URL(self.ask("POST", "/drafts", params=query).headers["location"]).path
+        draft = self.begin(analysis, path)
         return httpx.URL(
             self.ask("POST", draft, params={"run": 1}, json={"values": values}).json()["go"]
         ).path
@@ -118,7 +124,8 @@ def page(chromium, server):
         page.on("pageerror", faults.append)
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
         page.on(
-            "request", lambda sent: sent.url.startswith((server.origin, "data:")) or faults.append(sent.url)
+            "request",
+            lambda sent: sent.url.startswith(("http://127.0.0.1:", "data:")) or faults.append(sent.url),
         )
         page.goto(server.address)
         yield page
@@ -150,12 +157,14 @@ def qualtrics(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def order_of():
-    def build(analysis, values=None, ticked=None, edits=None, **files):
+    def build(analysis, values=None, ticks=None, edits=None, labels=None, **files):
         uploads = {
             name: [Upload(path, path.name) for path in (paths if isinstance(paths, list) else [paths])]
             for name, paths in files.items()
         }
-        return Order(forms()[analysis], Choices(values or {}, ticked, edits or {}), uploads)
+        return Order(
+            forms()[analysis], Choices(values or {}, ticks or {}), uploads, Edits(edits or {}, labels or {})
+        )
 
     return build
 

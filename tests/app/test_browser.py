@@ -4,12 +4,12 @@ import io
 import json
 import re
 import zipfile
-from pathlib import Path
 
 import igraph
 import pandas as pd
 import psutil
 import pytest
+from browsing import begin, check_screen, download, fact, give, report, run, settle, written
 from playwright.sync_api import expect
 
 from psyloom import corpus, distress, fluency
@@ -18,70 +18,12 @@ from psyloom.report.document import Document, Section
 from psyloom.report.interactive_graph import graph_view
 from psyloom.report.page import render_page
 
-UNLABELLED = """() => [...document.querySelectorAll("input, select, textarea, button, iframe")]
-    .filter((one) => one.type !== "hidden" && !(one.labels?.length || one.ariaLabel || one.title))
-    .filter((one) => !(one.matches("button") && one.textContent.trim()))
-    .map((one) => one.outerHTML)"""
 PAINTED = """async (canvas) => {
     canvas.scrollIntoView();
     await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
     return data.filter(Boolean).length;
 }"""
-
-
-def settle(page):
-    expect(page.locator("#draft")).to_have_attribute("aria-busy", "false")
-
-
-def begin(page, path, title):
-    page.get_by_role("link", name="New analysis").click()
-    page.locator("#file").set_input_files(path)
-    expect(page.get_by_role("heading", name="What would you like to do with it?")).to_be_visible()
-    page.get_by_role("button", name=title, exact=True).click()
-    settle(page)
-
-
-def give(page, field, path):
-    page.locator(f"#field-{field}").set_input_files(path)
-    expect(page.locator(f"#box-{field} .file-name")).to_have_text(path.name)
-    settle(page)
-
-
-def check_screen(page):
-    assert page.evaluate(UNLABELLED) == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= 1366
-
-
-def fact(page, term):
-    return page.locator("#facts div").filter(has=page.get_by_text(term, exact=True)).locator("dd")
-
-
-def report(page):
-    page.locator("iframe, #failure").wait_for()
-    assert not page.locator("#failure").all_inner_texts()
-    frame = page.frame_locator("iframe")
-    expect(frame.get_by_role("heading", name="Findings")).to_be_visible()
-    return frame
-
-
-def run(page):
-    settle(page)
-    check_screen(page)
-    assert not page.locator("#question").all_inner_texts()
-    page.get_by_role("button", name="Run", exact=True).click()
-    return report(page)
-
-
-def download(page):
-    with page.expect_download() as started:
-        page.get_by_role("link", name="Download everything").click()
-    return Path(started.value.path()).read_bytes()
-
-
-def written(path, table):
-    table.to_csv(path, index=False)
-    return path
 
 
 def drawn(page):
@@ -157,6 +99,7 @@ def test_a_demo_is_run_and_renamed_by_keyboard(page, check_repeats):
     report(page)
     tab_to(page.get_by_role("link", name="Rename"))
     page.keyboard.press("Enter")
+    settle(page)
     tab_to(page.get_by_label("Your name for community 1", exact=True))
     page.keyboard.type("Nights <b>awake</b>")
     with page.expect_navigation():
@@ -219,6 +162,7 @@ def test_a_distress_model_is_trained_and_then_scores(page, tmp_path, check_repea
     run(page)
     check_repeats(download(page), recalls)
 
+    page.get_by_role("link", name="Next step").click()
     page.get_by_role("button", name="Use this model").click()
     settle(page)
     give(page, "data", recalls)
@@ -334,7 +278,7 @@ def test_a_word_network_runs_from_a_dropped_file(page, tmp_path, check_repeats):
     posts = written(tmp_path / "posts.csv", corpus.simulate_posts(30, sentences=2))
     drag = "text => { const it = new DataTransfer(); it.items.add(new File([text], 'posts.csv')); return it }"
     page.dispatch_event("h1", "drop", {"dataTransfer": page.evaluate_handle(drag, posts.read_text("utf-8"))})
-    expect(page.locator(".file-name")).to_have_text("posts.csv")
+    expect(page.locator(".large .file-name")).to_have_text("posts.csv")
     page.get_by_role("button", name="Map words and emotions", exact=True).click()
     page.get_by_label("Words to look at closely").fill("anxiety")
     run(page)

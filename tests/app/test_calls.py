@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from psyloom.app.calls import Call
-from psyloom.app.forms import forms, value_of
+from psyloom.app.forms import forms, typed_as, value_of
 from psyloom.cli import main
 from psyloom.doors import through
 from psyloom.errors import SettingError
@@ -23,6 +23,8 @@ TYPED = {
     kinds.NUMBERS: "-99 999",
     kinds.WORDS: "bear, é",
     kinds.LINES: "Never < Often\nNo < Yes",
+    kinds.GROUPS: "1=Women\n2",
+    kinds.GROUP_NAME: "gender",
     kinds.PAIRS: "work, sleep\nfear; night",
 }
 each_form = pytest.mark.parametrize("form", forms().values(), ids=list(forms()))
@@ -81,6 +83,14 @@ def test_every_option_reaches_the_function_alike(key, but, monkeypatch, tmp_path
         assert {name: received[name] for name in call.options} == {
             name: wanted[name] for name in call.options
         }
+
+
+@each_form
+def test_every_option_is_typed_back_as_it_was(form):
+    for name, value in everything_set(form, ()).options.items():
+        control = form.fields[name]
+        if control.choices or not (control.kind.is_input or control.kind in (kinds.ITEMS, kinds.CODES)):
+            assert value_of(control, typed_as(control, value)) == value
 
 
 @each_form

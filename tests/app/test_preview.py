@@ -1,6 +1,7 @@
 """What the form shows before a run, and the files that its choices become."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pandas as pd
 import pyreadstat
@@ -8,11 +9,15 @@ import pytest
 from studies import ITEMS, ratings, repeated, texts
 
 from psyloom import corpus
+from psyloom.app.choices import Choices, Order
 from psyloom.app.demos import write_demo
-from psyloom.app.forms import Choices, Order, forms
+from psyloom.app.forms import forms
 from psyloom.app.previewing import preview
 from psyloom.app.staging import stage
+from psyloom.cli import main
 from psyloom.readers import read_survey
+
+STORED = Path(__file__).parents[1] / "stored"
 
 
 @pytest.fixture(autouse=True)
@@ -92,21 +97,119 @@ def test_edits_that_would_change_an_answer_are_refused(order_of, answers, tmp_pa
 
 
 def test_no_ticks_is_not_the_default(order_of, answers, tmp_path):
-    _, seen = preview(order_of("questionnaire", ticked=[], data=written(tmp_path / "a.csv", answers)))
+    _, seen = preview(
+        order_of(
+            "questionnaire", ticks=dict.fromkeys(answers, False), data=written(tmp_path / "a.csv", answers)
+        )
+    )
     assert "names no column" in seen.problem
 
 
-def test_another_file_keeps_choices_by_name_but_not_by_position(order_of, answers, tmp_path):
-    first = written(tmp_path / "a.csv", answers.assign(site=["x", "y"] * 100, **{"a long question": 1}))
-    second = written(tmp_path / "b.csv", answers.assign(ward=["x", "y"] * 100, other=2))
-    edits = {"Q1": {"text": "I sleep well"}, "col10": {"text": "I worry"}}
-    order = order_of("questionnaire", {"group": "site", "seed": "3"}, ["Q1", "Q2", "Q3"], edits, data=first)
-    kept, _ = preview(order)
-    assert (kept.values["group"], kept.edits) == ("site", edits)
-    kept, seen = preview(replace(order_of("questionnaire", data=second), choices=kept))
-    assert ("group" in kept.values, kept.values["seed"]) == (False, "3")
-    assert (kept.ticked, list(kept.edits)) == (["Q1", "Q2", "Q3"], ["Q1"])
-    assert "other columns" in seen.notes[0]
+def staged(order):
+    choices, seen = preview(order)
+    assert seen.problem == ""
+    return stage(replace(order, choices=choices))[0]
+
+
+def test_edits_and_ticks_follow_questions_that_have_no_name_but_their_wording(order_of, answers, tmp_path):
+    questions = [f"How often do you think about topic {letter} at night?" for letter in "abcdefgh"]
+    edits = {questions[2]: {"subscale": "Sleep", "short_name": "topic_c"}}
+    for name, before in (("a.csv", {}), ("b.csv", {"Site": ["x", "y"] * 100})):
+        table = pd.concat([pd.DataFrame(before), answers.set_axis(questions, axis=1)], axis=1)
+        order = order_of(
+            "questionnaire", {}, {questions[0]: False}, edits, data=written(tmp_path / name, table)
+        )
+        items = staged(order).read_by(read_survey).items
+        assert items["column"].tolist() == questions[1:]
+        assert items.loc["topic_c", ["column", "subscale"]].tolist() == [questions[2], "Sleep"]
+
+
+def test_a_choice_that_the_file_lacks_is_not_in_force_and_is_named(order_of, answers, tmp_path):
+    values = {"group": "site", "id": "person", "seed": "3", "outcome": ["col9"], "columns_seen": "another"}
+    data = written(tmp_path / "b.csv", answers.assign(ward=["x", "y"] * 100))
+    choices, seen = preview(order_of("questionnaire", values, edits={"S1": {"text": "I sleep"}}, data=data))
+    assert (seen.problem, choices.values.keys() & {"group", "id", "outcome", "seed"}) == ("", {"seed"})
+    assert "has no site, col9 or person" in " ".join(seen.notes)
+    assert "1 item that this file lacks" in " ".join(seen.notes)
+
+
+def test_what_only_the_command_line_could_choose_stays_in_force_and_is_shown(order_of, answers, tmp_path):
+    data = written(
+        tmp_path / "a.csv", answers.assign(Age=[*range(20, 70), *range(20, 70)] * 2, Sex=[1, 2] * 100)
+    )
+    values = {
+        "columns": "Q2:Q7",
+        "group": "sex",
+        "groups": "2=Women\n1",
+        "where": [f"age={n}" for n in range(20, 50)],
+    }
+    order = order_of("questionnaire", values, data=data)
+    survey = staged(order).read_by(read_survey)
+    assert (survey.responses.shape, list(survey.study.table["group"].cat.categories)) == (
+        (120, 6),
+        ["Women", "1"],
+    )
+    assert "age=20" in preview(order)[1].options(order.form.fields["where"], values)["As you gave them"]
+
+
+def test_groups_are_chosen_from_many_and_labelled(order_of, answers, tmp_path):
+    header = "Please select your country of residence from the list below, whatever your nationality"
+    countries = ["Peru"] * 50 + ["Chad"] * 50 + [f"Land {number}" for number in range(100)]
+    data = written(tmp_path / "a.csv", answers.assign(**{header: countries}))
+    seen = preview(order_of("questionnaire", {"group": header}, data=data))[1]
+    ticks = {group.key: group.rows == 50 for group in seen.groups}
+    labels = {header: "country", f"{header}=Peru": "South"}
+    survey = staged(order_of("questionnaire", {"group": header}, ticks, None, labels, data=data)).read_by(
+        read_survey
+    )
+    assert (len(survey.responses), survey.groups.name) == (200, "country")
+    assert survey.groups.value_counts().to_dict() == {"South": 50, "Chad": 50}
+
+
+def test_the_form_shows_rows_and_answers_as_they_were_read(order_of, answers, tmp_path):
+    words = dict(enumerate(["Never", "Rarely", "Sometimes", "Often", "Always"], 1))
+    table = answers.map(words.get).assign(ResponseId=[f"R_{number}" for number in range(200)])
+    seen = preview(order_of("questionnaire", data=written(tmp_path / "a.csv", table)))[1]
+    assert seen.answers["Q1"] == "1 Never < 2 Rarely < 3 Sometimes < 4 Often < 5 Always"
+    assert seen.sample[:2] == [["ID", "Q1", "Q2", "Q3", "Q4", "Q5"], ["R_0", *map(str, answers.iloc[0, :5])]]
+    assert (seen.recognised["id"], seen.recognised["occasion"]) == ("Recognised: ResponseId", "None found")
+
+
+@pytest.mark.parametrize(
+    ("form", "values", "refusal"),
+    [
+        ("distress-score", {"words": ["text"]}, "holds sentences"),
+        ("distress-train", {"words": ["text"], "label": ["rating"]}, "holds sentences"),
+        ("corpus-network", {"targets": "panic attack"}, "single words"),
+        ("corpus-themes", {"targets": "panic attack"}, "single words"),
+        ("distress-score", {"group": "place"}, "100"),
+        ("distress-train", {"group": "place", "label": ["rating"]}, "100"),
+        ("corpus-relate", {"group": "place", "outcome": ["rating"]}, "100"),
+        ("corpus-classify", {"group": "place", "label": "label"}, "100"),
+        *((f"corpus-{name}", {"group": "place"}, "100") for name in ("themes", "network", "count")),
+        *((name, {"group": "place"}, "100") for name in ("questionnaire", "confirm")),
+        ("shorten", {"group": "place", "keep": "4"}, "100"),
+    ],
+)
+def test_what_cannot_work_is_caught_before_run_and_in_a_terminal(
+    order_of, answers, tmp_path, capsys, form, values, refusal
+):
+    posts = corpus.simulate_posts(200, sentences=2)[["text", "label"]].assign(rating=[*range(25)] * 8)
+    table = answers if forms()[form].about.layout == "survey" else posts
+    data = written(tmp_path / "a.csv", table.assign(place=[f"place {number % 100}" for number in range(200)]))
+    order = order_of(form, values | {"no_id": True}, data=data)
+    choices, seen = preview(order)
+    assert refusal in seen.problem
+    with pytest.raises(SystemExit) as ended:
+        main([*stage(replace(order, choices=choices))[0].arguments, "--quiet", "--jobs", "1"])
+    assert (ended.value.code, refusal in capsys.readouterr().err) == (2, True)
+
+
+def test_a_model_of_the_wrong_kind_is_caught_before_run(order_of, tmp_path):
+    posts, model = written(tmp_path / "posts.csv", corpus.simulate_posts(5)), STORED / "format-2/bigrams"
+    problem = preview(order_of("distress-score", data=posts, model=model))[1].problem
+    assert "made by “Train a text classifier”" in problem
+    assert "from “Train a distress model”" in problem
 
 
 def test_the_sheets_of_a_workbook_are_offered(order_of, answers, tmp_path):
@@ -174,7 +277,8 @@ def test_people_occasions_and_a_second_table_reach_the_form(order_of, tmp_path, 
 def test_ids_that_start_again_can_be_settled_in_the_form(order_of, tmp_path):
     table = repeated(80, 1)[ITEMS].assign(id=[*range(1, 41)] * 2, site=["north"] * 40 + ["south"] * 40)
     data = written(tmp_path / "rows.csv", table)
-    assert "“ID column” set to “site,id”" in preview(order_of("questionnaire", {}, data=data))[1].problem
+    seen = preview(order_of("questionnaire", {}, data=data))[1]
+    assert {"id": "site,id"} in [reply.values for reply in seen.replies_to(seen.problem)]
     seen = preview(order_of("questionnaire", {"id": "site,id"}, data=data))[1]
     assert (seen.problem, seen.facts["People"]) == ("", "80")
 
@@ -188,5 +292,5 @@ def test_the_form_ticks_the_items_of_stacked_waves(order_of, tmp_path):
     order = order_of("questionnaire", {}, data=written(tmp_path / "rows.csv", pd.concat(waves, axis=1)))
     choices, seen = preview(order)
     assert [item.key for item in seen.blocks[0].items] == ITEMS
-    seen = preview(replace(order, choices=replace(choices, ticked=ITEMS[:5])))[1]
+    seen = preview(replace(order, choices=replace(choices, ticks=dict.fromkeys(ITEMS[5:], False))))[1]
     assert (seen.facts["Items"], seen.facts["Occasions"]) == ("5", "T1 and T2 (occasion)")

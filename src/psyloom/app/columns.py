@@ -7,7 +7,7 @@ from pathlib import Path
 
 from psyloom.app.preview import Column
 from psyloom.prose import shortened
-from psyloom.readers import Records, read_records
+from psyloom.readers import Records
 from psyloom.readers.columns import reference
 from psyloom.readers.items.wording import plain_text
 from psyloom.readers.study.names import Hint, hint_of
@@ -17,7 +17,7 @@ from psyloom.readers.tables.formats import file_format
 
 _MOST_LEVELS = 20
 _SAMPLE_ROWS = 2_000
-_LONGEST_KEY = 60
+_LONGEST_KEY, _LONGEST_NAME = 60, 500
 
 
 def describe_columns(records: Records) -> list[Column]:
@@ -25,7 +25,7 @@ def describe_columns(records: Records) -> list[Column]:
     uses = Counter(name.casefold() for name in names)
     columns = []
     for place, name in enumerate(names):
-        is_plain = 0 < len(name) <= _LONGEST_KEY and "=" not in name and uses[name.casefold()] == 1
+        is_plain = 0 < len(name) <= _LONGEST_NAME and "=" not in name and uses[name.casefold()] == 1
         key = name if is_plain else reference(place, names)
         wording = plain_text(records.table.declared[place].wording)
         label = shortened(" – ".join(dict.fromkeys(filter(None, (key, name, wording)))), 70)
@@ -33,13 +33,13 @@ def describe_columns(records: Records) -> list[Column]:
         has_levels = len(set(sample)) <= _MOST_LEVELS and all(cell.isprintable() for cell in sample)
         levels = _levels(records, place) if has_levels else ()
         prose = sum(len(cell) for cell in sample if " " in cell and not cell[0].isdecimal())
-        columns.append(Column(key, label, levels, prose, hint_of(name) == Hint.ID))
+        columns.append(Column(key, name, label, levels, prose, hint_of(name) == Hint.ID))
     return columns
 
 
-def joined_columns(path: Path, own: list[Column]) -> list[Column]:
+def joined_columns(people: Records, own: list[Column]) -> list[Column]:
     """Those that a table of people adds. Only a name can stand for one."""
-    people, known = read_records(path), {column.key.casefold() for column in own}
+    known = {column.key.casefold() for column in own}
     return [
         replace(column, label=f"{column.label} (table of people)", prose=0, is_joined=True)
         for name, column in zip(people.names, describe_columns(people), strict=True)
@@ -58,7 +58,7 @@ def whole_lines(path: Path, columns: list[Column]) -> list[Column]:
     is_lone = len(first) <= _LONGEST_KEY and not re.search(r"[,;|\t\r]", first)
     if not is_lone or first in (column.key for column in columns):
         return []
-    return [Column(first, f"{first} (each whole line is one text)", (), 0, is_doubtful=True)]
+    return [Column(first, first, f"{first} (each whole line is one text)", (), 0, is_doubtful=True)]
 
 
 def _levels(records: Records, place: int) -> tuple[str, ...]:

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from psyloom.app.forms import Form, Typed, Upload
+from psyloom.app.choices import Upload
+from psyloom.app.forms import Form, Typed
 from psyloom.catalogue import demo_of
 from psyloom.report.records import write_table
 

@@ -22,11 +22,14 @@ def safe_name(given: str) -> str:
     name = "".join(letter if letter.isprintable() else "_" for letter in name)
     encoding = sys.getfilesystemencoding()
     name = re.sub(r'[<>:"|?*]', "_", name.encode(encoding, "replace").decode(encoding)).strip(". ")
-    if what := _NOT_DATA.get(name.rpartition(".")[2].lower()):
-        raise DataError(f"{name} is {what}.")
     if len(name.encode()) > _MOST_BYTES:
         name = name[:20] + name[-15:]
     return f"_{name}" if name.startswith(("-", "~")) or _DEVICE.match(name) else name or "data"
+
+
+def refuse_other_than_data(name: str) -> None:
+    if what := _NOT_DATA.get(name.rpartition(".")[2].lower()):
+        raise DataError(f"{name} is {what}.")
 
 
 def unused_name(name: str, taken: Collection[str]) -> str:

@@ -1,8 +1,7 @@
 """The analyses' forms, which are made from their options, and what a user has chosen in one."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from psyloom.catalogue import ANALYSES
@@ -13,7 +12,7 @@ from psyloom.options.declaration import several
 Typed = str | bool | list[str]
 
 FILE_CONTROLS = ("file", "data", "model")
-COLUMNS_SEEN = "columns_seen"  # among the values: a digest of the columns that the choices were made from
+TITLES = {command: options.about.title for command, options in ANALYSES.items()}
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Form:
             )
             control = next((form.fields[name] for form in related), None)
         if control is None:
-            return f"--{name.replace('_', '-')} (in a terminal)"
+            return f"the option “{name.replace('_', ' ')}”, which this page lacks"
         if value is None or value is True:
             return f"“{control.label}”"
         if value is False:
@@ -53,41 +52,6 @@ class Form:
         ]
 
 
-@dataclass(frozen=True)
-class Choices:
-    values: dict[str, Typed] = field(default_factory=dict)  # by field; a file is a list of uploads' IDs
-    ticked: list[str] | None = None  # None leaves the items to psyloom
-    edits: dict[str, dict[str, str]] = field(default_factory=dict)  # by item: text, subscale, reverse
-
-
-@dataclass(frozen=True)
-class Upload:
-    path: Path
-    label: str
-    is_simulated: bool = False
-    is_pasted: bool = False
-    made_by: str = ""  # the command, if this is the folder of a model that was trained in the page
-
-
-@dataclass(frozen=True)
-class Order:
-    """All that a worker process needs."""
-
-    form: Form
-    choices: Choices
-    files: dict[str, list[Upload]]  # by field
-    names: list[dict[str, str]] = field(default_factory=list)  # the rows of names.csv, to rename or merge
-    earlier: Path | None = None  # the results of the run that its choices came from
-
-    def value(self, name: str) -> Any:
-        """Of a field that is no file. None where the default applies, or the form has no such field."""
-        control = self.form.fields.get(name)
-        return control and value_of(control, self.choices.values.get(name))
-
-    def path(self, name: str) -> Path | None:
-        return self.files[name][0].path if self.files.get(name) else None
-
-
 def value_of(control: Option, typed: Typed | None) -> Any:
     """None where the default applies."""
     if control.kind == kinds.SWITCH:
@@ -100,6 +64,18 @@ def value_of(control: Option, typed: Typed | None) -> Any:
         check_choice(control.name, text, control.choices)
     control.checked(value := control.read(text))
     return None if value == control.default or value == [] else value
+
+
+def typed_as(control: Option, value: Any) -> Typed:
+    """Undoes `value_of`."""
+    if control.kind == kinds.SWITCH:
+        return bool(value)
+    if control.kind == kinds.ITEMS:
+        return value if isinstance(value, str) else [*map(str, value)]
+    texts = [*map(control.kind.write, several(value) if control.kind.is_many else [value])]
+    if control.kind.control == "ticks":
+        return texts
+    return ("; " if control.kind.control == "text" else "\n").join(texts)
 
 
 @cache

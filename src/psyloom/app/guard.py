@@ -11,10 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 MOST_UPLOAD_BYTES = 500 * 1000**2
 MOST_FORM_BYTES = 8 * 1000**2
 UPLOAD_LIMIT = f"{MOST_UPLOAD_BYTES // 1000**2} MB"
-TOO_LARGE = (
-    f"The page takes files of up to {UPLOAD_LIMIT}. Save only the columns that you need, or use the command "
-    "line."
-)
+TOO_LARGE = f"The page takes files of up to {UPLOAD_LIMIT}. Save only the columns or the rows that you need."
 
 _WITH_OWN_KEY = ("/reports/", "/open/")
 _HEADERS = {

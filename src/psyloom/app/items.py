@@ -1,15 +1,16 @@
 """The items that a user can tick and edit, and the item table that those edits amount to."""
 
+from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 import pandas as pd
 
-from psyloom.app.forms import Order
+from psyloom.app.choices import Order
+from psyloom.app.forms import Typed
 from psyloom.app.preview import Item, ItemBlock
-from psyloom.errors import DataError
+from psyloom.errors import DataError, PsyloomError, SettingError
 from psyloom.prose import counted, shortened
 from psyloom.readers import read_wording
 from psyloom.readers.columns import find_column, reference
@@ -26,7 +27,11 @@ def survey_contents(order: Order) -> Contents:
     """The file with the user's own wording file, before any tick or edit."""
     missing, orders = (tuple(order.value(name) or ()) for name in ("missing", "order"))
     design = Design(id=order.value("id"), occasion=order.value("occasion"), missing=missing)
-    return _look_over(order.files["data"][0].path, order.path("items"), order.value("sheet"), orders, design)
+    files = order.files["data"][0].path, order.path("items"), order.value("sheet"), orders
+    try:
+        return _look_over(*files, design)
+    except SettingError:  # the columns were chosen from another file
+        return _look_over(*files, Design(missing=missing))
 
 
 @lru_cache(maxsize=1)
@@ -41,25 +46,38 @@ def item_blocks(order: Order) -> list[ItemBlock]:
 
 
 def chosen_items(order: Order) -> tuple[list[str] | None, pd.DataFrame | None]:
-    """The value for --columns, and an item table to write. Either is None if the user left it alone."""
-    choices, is_survey = order.choices, order.form.about.layout == "survey"
-    if not choices.edits and (is_survey or choices.ticked is None):
-        return choices.ticked, None
-    items = sorted(
-        (item for block in item_blocks(order) for item in block.items if item.is_ticked),
-        key=lambda item: item.position,
+    """The value for `columns`, and an item table to write. Either is None if the user left it alone."""
+    edits, is_survey = order.edits.items, order.form.about.layout == "survey"
+    if "columns" not in order.form.fields or not (edits or order.choices.ticks or _given_columns(order)):
+        return None, None
+    every = sorted(
+        (item for block in item_blocks(order) for item in block.items), key=lambda item: item.position
     )
-    keys = [item.key for item in items]
-    if is_survey and not any(key in choices.edits for key in keys):
-        return choices.ticked, None
-    table = pd.DataFrame(
-        [{"item": item.key} | item.found | choices.edits.get(item.key, {}) for item in items],
-        columns=["item", "text", "subscale", "reverse"],
-    )
+    items = [item for item in every if item.is_ticked]
+    keys, is_as_found = [item.key for item in items], all(item.is_ticked == item.is_found for item in every)
+    if not any(item.name in edits for item in items) and (is_survey or is_as_found):
+        return None if is_as_found else keys, None
+    parts = ["text", "subscale", "reverse"]
+    rows = [{"item": item.key} | item.found | edits.get(item.name, {}) for item in items]
+    table = pd.DataFrame(rows, columns=["item", *parts, *["short_name"] * is_survey])
     if is_survey and order.path("items"):
         named = [order.value("group"), *(order.value("covariates") or ()), *(order.value("outcome") or ())]
         table = _with_coding(table, survey_contents(order), named)
     return keys if is_survey else None, table
+
+
+def _given_columns(order: Order) -> Typed | None:
+    """Those of a run on the command line that was reopened."""
+    return order.choices.values.get("columns")
+
+
+def _names(headers: list[str]) -> list[str]:
+    """The second of two that are alike gets a number."""
+    seen, names = Counter[str](), []
+    for header in headers:
+        seen[header] += 1
+        names.append(header if seen[header] == 1 else f"{header} ({seen[header]})")
+    return names
 
 
 def _with_coding(table: pd.DataFrame, contents: Contents, named: list[str | None]) -> pd.DataFrame:
@@ -88,8 +106,14 @@ def _survey_blocks(order: Order) -> list[ItemBlock]:
     found: list[Answers] = []
     with suppress(DataError):  # reading for the analysis says what is open
         found = choose_items(contents, None).columns
-    wanted = {keys[column] for column in found} if order.choices.ticked is None else set(order.choices.ticked)
-    ticked = [column for column in contents.columns if keys[column] in wanted]
+    usual, names = found, dict(zip(contents.columns, _names(contents.names), strict=True))
+    if (given := _given_columns(order)) and not isinstance(given, bool):
+        usual = []
+        with suppress(PsyloomError):
+            usual = choose_items(contents, given).columns
+    ticked = [
+        column for column in contents.columns if order.choices.ticks.get(names[column], column in usual)
+    ]
     texts = {column: wording_of([column])[0] for column in contents.columns}
     for together in (
         *(block.columns for block in contents.blocks),
@@ -103,11 +127,14 @@ def _survey_blocks(order: Order) -> list[ItemBlock]:
             "text": texts[column],
             "subscale": (entry and entry.subscale) or "",
             "reverse": _KEYS[entry.reverse if entry else None],
+            "short_name": entry.short_name if entry else "",
         }
         role = "" if column in contents.in_blocks else str(contents.roles.get(column, ""))
         if keys[column] != column.name and not texts[column]:
             role = f"{shortened(column.name, 40)}: {role}".rstrip(": ")
-        return Item(keys[column], column.position, described, column in found, keys[column] in wanted, role)
+        return Item(
+            names[column], keys[column], column.position, described, column in found, column in ticked, role
+        )
 
     blocks = [
         ItemBlock(
@@ -123,17 +150,18 @@ def _survey_blocks(order: Order) -> list[ItemBlock]:
 
 def _draft_blocks(order: Order) -> list[ItemBlock]:
     table, _ = read_wording(order.files["data"][0].path)
-    rows = table.astype(object).where(table.notna(), None).itertuples()
+    rows = list(table.astype(object).where(table.notna(), None).itertuples())
+    # Another line above it changes an item's number, so then its words are its name.
+    names = _names([row.text if row.Index.isdecimal() else row.Index for row in rows])
     items = [
         Item(
+            name,
             row.Index,
             position,
             {"text": row.text, "subscale": row.subscale or "", "reverse": _KEYS[row.reverse]},
             True,
-            True,
+            order.choices.ticks.get(name, True),
         )
-        for position, row in enumerate(rows, 1)
+        for position, (name, row) in enumerate(zip(names, rows, strict=True), 1)
     ]
-    if (ticked := order.choices.ticked) is not None:
-        items = [replace(item, is_ticked=item.key in ticked) for item in items]
     return [ItemBlock("All items", "", items)]

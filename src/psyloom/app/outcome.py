@@ -1,32 +1,95 @@
-"""A finished run, as plain data that goes from its process to the page."""
+"""What the page shows of a finished run, read from its folder."""
 
+import csv
+import json
+import sys
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-from psyloom.prose import listed
+from psyloom.app.choices import Row
+from psyloom.prose import shortened
+
+REPEAT_COMMAND, REPEAT_SCRIPT = "repeat.txt", "repeat.py"
+
+_WORDS_SHOWN, _ITEMS_SHOWN, _MOST_FINDINGS = 8, 2, 6
+_DAMAGE = (OSError, ValueError, LookupError, TypeError, csv.Error)
+
+csv.field_size_limit(min(sys.maxsize, 2**31 - 1))  # a row of names.csv lists all of a factor's items
 
 
 @dataclass(frozen=True)
 class Nameable:
-    row: dict[str, str]  # of tables/names.csv
+    row: Row
     what: str  # such as "Factor 2"
     about: str
 
 
 @dataclass(frozen=True)
 class Outcome:
-    report: Path
-    archive: Path
-    command: str
-    python: str
-    needs: list[str]  # the user's own files, which the archive does not hold
-    names: list[Nameable]
-    model: Path | None
+    folder: Path
 
     @property
-    def where_to_repeat(self) -> str:
-        needs = [
-            "your .txt files in a folder called texts" if name == "texts" else name for name in self.needs
-        ]
-        copy = f" Copy into its folder: {listed(needs)}." if needs else ""
-        return f"Unpack the zip.{copy} Then run either the command or repeat.py in that folder."
+    def report(self) -> Path:
+        return self.folder / "report.html"
+
+    @property
+    def model(self) -> Path | None:
+        return self.folder / "model" if (self.folder / "model").is_dir() else None
+
+    @cached_property
+    def results(self) -> dict[str, Any]:
+        with suppress(*_DAMAGE):
+            return dict(json.loads(self._text("results.json")))
+        return {}
+
+    @property
+    def findings(self) -> list[str]:
+        """Those that open the report. Format 1 kept none."""
+        found = self.results.get("findings")
+        return [*map(str, found[:_MOST_FINDINGS])] if isinstance(found, list) else []
+
+    @cached_property
+    def repeat(self) -> tuple[str, str, str]:
+        """What to do, the command and the Python. They are empty if the page did not make this run."""
+        instruction, _, command = self._text(REPEAT_COMMAND).partition("\n\n")
+        return instruction, command.strip(), self._text(REPEAT_SCRIPT)
+
+    @cached_property
+    def names(self) -> list[Nameable]:
+        with suppress(*_DAMAGE):
+            return self._nameables()
+        return []
+
+    def table(self, name: str) -> list[Row]:
+        with suppress(*_DAMAGE):
+            rows = csv.DictReader(self._text(f"tables/{name}.csv").splitlines(keepends=True), restval="")
+            return [{column: str(cell).removeprefix("'") for column, cell in row.items()} for row in rows]
+        return []
+
+    def _text(self, name: str) -> str:
+        with suppress(OSError):
+            return (self.folder / name).read_text("utf-8-sig", "replace")
+        return ""
+
+    def _nameables(self) -> list[Nameable]:
+        """names.csv lists a group's first members. Its central words and its items' wording say more."""
+        rows = [row | {"name": row["name"], "shown_as": row["shown_as"]} for row in self.table("names")]
+        if not rows or "theme" in rows[0]:
+            return [Nameable(row, f"Theme {row['theme']}", row["shown_as"]) for row in rows]
+        words = sorted(self.table("words"), key=lambda word: -float(word["closeness"] or 0))
+        community_of = {word["word"]: word["community"] for word in words}
+        texts = {item["item"]: item["text"] for item in self.table("factors") or self.table("item_review")}
+
+        def describe(row: Row) -> str:
+            members = row["members"].split("; ")
+            if row["kind"] == "community" and community_of.get(members[0]) == row["number"]:
+                own = [word["word"] for word in words if word["community"] == row["number"]]
+                return ", ".join(own[:_WORDS_SHOWN])
+            if row["kind"] == "factor" and (worded := [texts[item] for item in members if texts.get(item)]):
+                return " ".join(f"“{shortened(text, 60)}”" for text in worded[:_ITEMS_SHOWN])
+            return ", ".join(members)
+
+        return [Nameable(row, f"{row['kind'].capitalize()} {row['number']}", describe(row)) for row in rows]

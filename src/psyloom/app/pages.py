@@ -2,18 +2,25 @@
 
 import base64
 import hashlib
-import os
 import time
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
-from starlette.responses import HTMLResponse
+from starlette.responses import HTMLResponse, RedirectResponse
 
+from psyloom.app.differences import what_set_apart
 from psyloom.app.guard import MOST_UPLOAD_BYTES, TOO_LARGE, UPLOAD_LIMIT
 from psyloom.app.workspace import Workspace
 from psyloom.prose import counted, shortened
 from psyloom.version import __version__
+
+
+def _clock(moment: float) -> str:
+    with suppress(OverflowError, OSError, ValueError):  # a zip may say anything
+        return time.strftime("%d %b %Y, %H:%M", time.localtime(moment)).lstrip("0")
+    return ""
 
 
 class Pages:
@@ -34,17 +41,21 @@ class Pages:
             "workspace": workspace,
             "script": script,
             "url": self.url,
+            "token": token,
             "counted": counted,
             "shortened": shortened,
-            "clock": lambda moment: time.strftime("%H:%M", time.localtime(moment)),
+            "what_set_apart": what_set_apart,
+            "clock": _clock,
             "now": time.time,
             "limit": {"bytes": MOST_UPLOAD_BYTES, "text": UPLOAD_LIMIT, "message": TOO_LARGE},
-            "shell": "PowerShell" if os.name == "nt" else "a terminal",
             "version": __version__,
         }
 
     def url(self, path: str, **query: object) -> str:
         return f"{path}?{urlencode({'token': self._token} | query, doseq=True)}"
+
+    def redirect(self, path: str) -> RedirectResponse:
+        return RedirectResponse(self.url(path), 303)
 
     def part(self, template: str, **context: Any) -> str:
         return self._templates.get_template(template).render(**context)

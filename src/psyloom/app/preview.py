@@ -11,12 +11,30 @@ _LONGEST_LEVEL, _MOST_PLACES = 80, 10
 
 @dataclass(frozen=True)
 class Item:
-    key: str  # as --columns and an item table name it
+    name: str  # by which ticks and edits follow it into another file
+    key: str  # as an option and an item table name it, which may be by its position
     position: int
-    found: dict[str, str]  # text, subscale and reverse, before the user's edits
+    found: dict[str, str]  # text, subscale, reverse and short_name, before the user's edits
     is_found: bool  # whether psyloom would tick it
     is_ticked: bool
     remark: str = ""
+
+
+@dataclass(frozen=True)
+class Group:
+    key: str  # COLUMN=VALUE
+    value: str
+    rows: int
+    is_ticked: bool
+    label: str
+
+
+@dataclass(frozen=True)
+class Reply:
+    """A way to settle a question, as its message spells it."""
+
+    text: str
+    values: dict[str, Typed]
 
 
 @dataclass(frozen=True)
@@ -34,6 +52,7 @@ class ItemBlock:
 @dataclass(frozen=True)
 class Column:
     key: str  # as an option names it
+    name: str
     label: str
     levels: tuple[str, ...]  # its values, if there are only a few
     prose: int  # how much of it the first rows hold
@@ -52,6 +71,21 @@ class Preview:
     sample: list[list[str]] = field(default_factory=list)  # headings, then a few rows
     notes: list[str] = field(default_factory=list)
     problem: str = ""  # what has to be settled before a run
+    digest: str = ""  # of the columns
+    groups: list[Group] = field(default_factory=list)
+    answers: dict[str, str] = field(default_factory=dict)  # from low to high, by the item's column
+    suggested: dict[str, Typed] = field(default_factory=dict)
+    recognised: dict[str, str] = field(default_factory=dict)  # by field, the column that psyloom takes
+    unlisted: dict[str, list[str]] = field(default_factory=dict)  # by field, such as a reopened run's w1:w10
+    replies: list[Reply] = field(default_factory=list)
+
+    @property
+    def items(self) -> list[Item]:
+        return sorted((item for block in self.blocks for item in block.items), key=lambda item: item.position)
+
+    def replies_to(self, message: str) -> list[Reply]:
+        found = (reply for reply in self.replies if reply.text in message)
+        return sorted(found, key=lambda reply: message.index(reply.text))
 
     def options(self, control: Option, values: dict[str, Typed]) -> dict[str, dict[str, str]]:
         """What a control offers. By heading, which may be empty: the labels by value."""
@@ -88,4 +122,5 @@ class Preview:
         elif control.kind.source == "classes":
             chosen = (column for column in few if column.key == values.get("label"))
             groups = {"": {level: level for column in chosen for level in column.levels}}
+        groups["As you gave them"] = {entry: entry for entry in self.unlisted.get(control.name, ())}
         return {heading: labels for heading, labels in groups.items() if labels}

@@ -10,15 +10,16 @@ import pandas as pd
 
 from psyloom import limits
 from psyloom.app.calls import Call
+from psyloom.app.choices import Order, Upload
 from psyloom.app.file_names import unused_name
-from psyloom.app.forms import FILE_CONTROLS, Order, Upload
+from psyloom.app.forms import FILE_CONTROLS
 from psyloom.app.items import chosen_items
 from psyloom.errors import DataError, SettingError
 from psyloom.learning.model_files import model_files
 from psyloom.options import Option
 from psyloom.prose import listed
 from psyloom.readers.tables.formats import explained
-from psyloom.report.records import write_table
+from psyloom.report.records import RESULTS, write_table
 
 # What a download holds besides the inputs that the page made.
 _RESERVED = (
@@ -32,6 +33,9 @@ _RESERVED = (
     "models",
     "repeat.txt",
     "repeat.py",
+    "choices.json",
+    "draws.json",
+    "SHARING.txt",
 )
 
 
@@ -41,6 +45,7 @@ class Inputs:
 
     uploaded: list[str] = field(default_factory=list)  # the user has these
     made: list[str] = field(default_factory=list)  # these go into the download
+    copies: dict[Path, str] = field(default_factory=dict)  # those of them that are copies of uploads
 
     def claim(self, name: str, *, is_made: bool) -> str:
         name = unused_name(name, [*self.uploaded, *self.made, *_RESERVED])
@@ -60,15 +65,16 @@ def stage(order: Order) -> tuple[Call, Inputs]:
     options: dict[str, Any] = {}
     for name, control in order.form.fields.items():
         if edited is not None and name == holder_of_items:
+            # The edits stand on the original, so a download holds that too if the user has none.
+            stage_files(control, [one for one in order.files.get(name, []) if _is_made(one)], inputs)
             options[name] = inputs.write("edited-items.csv", edited)
         elif control.kind.control in FILE_CONTROLS:
             options[name] = stage_files(control, order.files.get(name, []), inputs)
         elif control.kind.control == "items":
             options[name] = ticked
         elif control.kind.control == "names":
-            options[name] = (
-                inputs.write("edited-names.csv", pd.DataFrame(order.names)) if order.names else None
-            )
+            names = pd.DataFrame(order.names)
+            options[name] = None if names.empty else inputs.write("edited-names.csv", names)
         else:
             options[name] = order.value(name)
     given = {name: value for name, value in options.items() if value is not None}
@@ -78,14 +84,26 @@ def stage(order: Order) -> tuple[Call, Inputs]:
     return Call(order.form, given.pop("data"), given), inputs
 
 
+def _is_made(upload: Upload) -> bool:
+    return upload.is_simulated or upload.is_pasted
+
+
 def stage_files(control: Option, uploads: list[Upload], inputs: Inputs) -> str | None:
     if not uploads:
         return None
     if control.kind.control == "model":
-        return _stage_model(uploads, Path(inputs.claim("saved-model", is_made=True)))
+        name = _stage_model(uploads, Path(inputs.claim("saved-model", is_made=True)))
+        inputs.copies |= {upload.path: name for upload in uploads}
+        return name
     if len(uploads) == 1:
-        name = inputs.claim(uploads[0].path.name, is_made=uploads[0].is_simulated or uploads[0].is_pasted)
-        shutil.copyfile(uploads[0].path, name)
+        upload = uploads[0]
+        if upload.path.is_dir():  # an earlier run's results
+            name = inputs.claim("earlier-results", is_made=True)
+            shutil.copytree(upload.path / "tables", Path(name, "tables"))
+            shutil.copyfile(upload.path / RESULTS, Path(name, RESULTS))
+        else:
+            shutil.copyfile(upload.path, name := inputs.claim(upload.path.name, is_made=_is_made(upload)))
+        inputs.copies |= {upload.path: name} if name in inputs.made else {}
         return name
     if control.kind.control != "data" or any(upload.path.suffix.lower() != ".txt" for upload in uploads):
         raise DataError(

@@ -1,11 +1,13 @@
 """The facts of “What was read”, from the readers that the analyses use."""
 
+from collections.abc import Mapping
 from types import SimpleNamespace
 
 import pandas as pd
 
 from psyloom.app.calls import Call
-from psyloom.app.forms import Order
+from psyloom.app.choices import Order
+from psyloom.app.preflight import check_groups, check_words
 from psyloom.app.preview import Preview
 from psyloom.doors import option, renamed
 from psyloom.errors import DataError, SettingError
@@ -17,7 +19,8 @@ from psyloom.readers.study.design import Content, Design
 from psyloom.readers.study.reading import read_study
 
 _ROWS_SHOWN = 4
-_COLUMNS_SHOWN = 3
+_COLUMNS_SHOWN, _CELLS_SHOWN = 3, 6
+_MOST_ANSWERS = 11
 
 
 def summarise(order: Order, call: Call, seen: Preview) -> None:
@@ -29,7 +32,7 @@ def summarise(order: Order, call: Call, seen: Preview) -> None:
 def _survey(order: Order, call: Call, seen: Preview) -> None:
     with renamed(id_column="id"):
         survey = call.read_by(read_survey, id_column=order.value("id"))
-    if order.choices.edits and order.path("items"):
+    if order.path("items") and call.options["items"] != order.files["items"][0].path.name:
         unedited = call.read_by(read_survey, id_column=order.value("id"), items=order.path("items"))
         _refuse_other_answers(survey, unedited, order)
     ranges = survey.items[["lowest", "highest"]].drop_duplicates().itertuples(index=False)
@@ -41,7 +44,9 @@ def _survey(order: Order, call: Call, seen: Preview) -> None:
         "Answers": listed((f"{low:g} to {high:g}" for low, high in ranges), most=3),
         "Worded items": f"{survey.items['text'].count():,}",
     }
-    seen.facts |= _groups(survey.study)
+    seen.answers = {survey.items.at[item, "column"]: _in_order(own) for item, own in survey.answers.items()}
+    seen.sample = _first_rows(survey)
+    _about_study(order, survey.study, seen)
     seen.notes += survey.notes
     if survey.items["text"].isna().all() and "language" in order.form.fields:  # it analyses the wording
         seen.notes.insert(
@@ -51,14 +56,28 @@ def _survey(order: Order, call: Call, seen: Preview) -> None:
         )
 
 
+def _in_order(answers: Mapping[float, str]) -> str:
+    shown = [f"{code:g} {shortened(label, 30)}".strip() for code, label in answers.items()]
+    return " < ".join(shown if len(shown) <= _MOST_ANSWERS else [*shown[:2], "…", shown[-1]])
+
+
+def _first_rows(survey: Survey) -> list[list[str]]:
+    who = survey.study.table.filter(["id", "occasion", "group"]).head(_ROWS_SHOWN).astype(object)
+    answers = survey.every_row.iloc[:_ROWS_SHOWN, : _CELLS_SHOWN - who.shape[1]]
+    headings = [*({"id": "ID"}.get(name, name.capitalize()) for name in who), *answers]
+    rows = zip(who.fillna("–").to_numpy(), answers.to_numpy(), strict=True)
+    cells = ([*map(str, own), *("–" if pd.isna(one) else f"{one:g}" for one in said)] for own, said in rows)
+    return [[shortened(cell, 12) for cell in row] for row in (headings, *cells)]
+
+
 def _refuse_other_answers(edited: Survey, original: Survey, order: Order) -> None:
     """An edit to the wording must never change a number."""
     has_same_groups = edited.groups is None or edited.groups.equals(original.groups)
     if not (edited.every_row.equals(original.every_row) and has_same_groups):
         name = order.files["items"][0].label
         raise DataError(
-            f"{name} codes the answers in a way that would be lost with edits made here. Choose “Undo my "
-            f"edits”, edit {name} itself, and give it again."
+            f"{name} codes the answers in a way that would be lost with edits made here. Choose “Back to "
+            f"the file's wording”, edit {name} itself, and give it again."
         )
 
 
@@ -78,8 +97,7 @@ def _lists(order: Order, call: Call, seen: Preview) -> None:
     }
     if read.columns:
         seen.facts["Columns used"] = "; ".join(f"{role}: {name}" for role, name in read.columns.items())
-    if "group" in call.options:
-        seen.facts["Groups"] = _sizes(read.lists.drop_duplicates("id")["group"])
+    _about_study(order, read.study, seen)
     first = read.entries[read.entries["row"] < _ROWS_SHOWN].groupby("row")["entry"].agg(", ".join)
     seen.sample = [
         ["ID", "List as written"],
@@ -97,13 +115,15 @@ def _records(order: Order, call: Call, seen: Preview) -> None:
     if not said:
         raise SettingError(f"Still to choose: {option('words')}, {option('text')}, or both.")
     records = read_records(call.data, texts=said, sheet=call.options.get("sheet"))
+    check_words(records, columns("words"), columns("missing"))
     places = [place for name in said for place in records.places(name, "text")]
     privacy = Privacy.of(columns("keep_words"), columns("hide_words"), "quotes" in call.options)
     design, labels = Design.of(SimpleNamespace(**call.options)), {"label": columns("label")}
     study = read_study([records], design, Content(places), privacy, labels)
     records = records.only(study.chosen)
     n_empty = sum(not any(row) for row in zip(*map(records.texts, places), strict=True))
-    seen.facts = {"Rows": f"{len(records):,}", "Empty rows": f"{n_empty:,}", **study.facts, **_groups(study)}
+    seen.facts = {"Rows": f"{len(records):,}", "Empty rows": f"{n_empty:,}", **study.facts}
+    _about_study(order, study, seen)
     if isinstance(call.options.get("label"), str):
         seen.facts["Classes"] = _sizes(study.further["label"].labels(0, "label", design.missing))
     top = records.take(slice(_ROWS_SHOWN))
@@ -115,10 +135,15 @@ def _records(order: Order, call: Call, seen: Preview) -> None:
     seen.notes += [*records.notes, *study.notes]
 
 
-def _groups(study: Study) -> dict[str, str]:
-    """With their numbers of people."""
-    who = study.table
-    return {"Groups": _sizes(who.drop_duplicates(["person", "group"])["group"])} if "group" in who else {}
+def _about_study(order: Order, study: Study, seen: Preview) -> None:
+    who, used = study.table, study.columns
+    if "group" in who:
+        seen.facts["Groups"] = _sizes(who.drop_duplicates(["person", "group"])["group"])
+        check_groups(order.form, study)
+    found = {"id": used.get("id"), "by": used.get("person"), "occasion": used.get("occasion")}
+    seen.recognised = {
+        name: f"Recognised: {shortened(own, 40)}" if own else "None found" for name, own in found.items()
+    }
 
 
 def _sizes(labels: pd.Series) -> str:

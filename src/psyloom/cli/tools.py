@@ -31,7 +31,7 @@ def app(
 
     serve(port=port, opens_browser=not no_browser, jobs=jobs_or_default(jobs), announce=announce)
     with suppress(OSError):  # the terminal may be gone
-        print("psyloom has stopped, and deleted its copies of your files.", flush=True)
+        print("psyloom has stopped, and deleted its temporary copies of your files.", flush=True)
 
 
 def doctor() -> None:

@@ -4,4 +4,5 @@
 {% include "files.js" %}
 {% include "form.js" %}
 {% include "runs.js" %}
+{% include "studies.js" %}
 })();

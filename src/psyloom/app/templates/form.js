@@ -1,33 +1,27 @@
-const form = find("#draft");
-const pending = { files: {}, isChanged: false, wantsRun: false, isSending: false, timer: 0 };
-// The table of items is absent while a file cannot be read. What was ticked and typed in it is kept here.
-let itemChoices = null;
+const form = find("[data-live]");
+const pending = { values: {}, action: "", wantsRun: false, isChanged: false, isSending: false, timer: 0 };
+let sent = new Map(); // what the server knows of each control
+let stamp = "";
 let lastTicked = null;
 
-function readItems() {
-  const rows = findAll("[data-item]", form).sort((a, b) => a.dataset.position - b.dataset.position);
-  if (!rows.length) return itemChoices;
-  const box = (row) => find(".one", row);
-  const isAsFound = rows.every((row) => String(box(row).checked) === box(row).dataset.found);
-  const edits = rows.map((row) => {
-    const changed = findAll("[data-part]", row).filter((part) => part.value !== part.dataset.found);
-    return [row.dataset.item, Object.fromEntries(changed.map((part) => [part.dataset.part, part.value]))];
-  });
-  return {
-    ticked: isAsFound ? null : rows.filter((row) => box(row).checked).map((row) => row.dataset.item),
-    edits: Object.fromEntries(edits.filter(([, parts]) => Object.keys(parts).length)),
-  };
+function valueOf(control) {
+  if (control.matches("div")) return findAll(":checked", control).map((box) => box.value);
+  if (control.type === "checkbox") return control.checked;
+  return control.value === control.dataset.found ? null : control.value;
 }
 
-function readForm() {
-  const values = {};
-  for (const control of findAll("[name]", form)) {
-    values[control.name] = control.type === "checkbox" ? control.checked : control.value;
+const readForm = () => new Map(findAll("[data-key]", form).map((one) => [one.dataset.key, JSON.stringify(valueOf(one))]));
+
+// Only what was touched here is sent, so whatever the form does not show stays as it is.
+function changesTo(now) {
+  const changes = { values: Object.assign(Object.create(null), pending.values), action: pending.action, stamp };
+  for (const [key, value] of now) {
+    if (sent.get(key) === value) continue;
+    const path = JSON.parse(key);
+    const holder = path.slice(0, -1).reduce((above, name) => (above[name] ??= Object.create(null)), changes);
+    holder[path.at(-1)] = JSON.parse(value);
   }
-  for (const list of findAll("[data-ticks]", form)) {
-    values[list.dataset.ticks] = findAll(":checked", list).map((box) => box.value);
-  }
-  return { values: Object.assign(values, pending.files), ...readItems() };
+  return changes;
 }
 
 // One request at a time. An answer is shown only if nothing was typed while it was under way.
@@ -37,23 +31,27 @@ async function send() {
   clearTimeout(pending.timer);
   form.ariaBusy = "true";
   try {
-    let answer;
+    let answer, wasBehind = false;
     do {
-      const wantsRun = pending.wantsRun;
-      const changes = pending.isChanged ? readForm() : null;
-      pending.isChanged = false;
-      answer = await post(form.dataset.address + (wantsRun ? "&run=1" : ""), changes);
+      const now = readForm();
+      const changes = changesTo(now);
+      Object.assign(pending, { isChanged: false, action: "" });
+      answer = await post(form.dataset.live + (pending.wantsRun && !wasBehind ? "&run=1" : ""), changes);
+      sent = now;
+      for (const name in changes.values) if (pending.values[name] === changes.values[name]) delete pending.values[name];
       if (answer.go) return location.assign(answer.go);
+      stamp = answer.stamp;
+      wasBehind ||= answer.is_behind;
     } while (pending.isChanged);
-    pending.files = {};
-    itemChoices = answer.items;
     patchWith(form, answer.html);
+    sent = readForm();
     findAll(".all", form).forEach((box) => { box.indeterminate = "partly" in box.dataset; });
-    showTrouble(null);
-    if (pending.wantsRun || find("#failure")) find("#messages").focus();
+    const behind = "This study was changed in another tab. Those changes are now shown here, beside yours.";
+    say(answer.trouble || (wasBehind ? behind + (pending.wantsRun ? " Check them, and run again." : "") : ""));
+    if (pending.wantsRun || (find("#failure") && !form.contains(document.activeElement))) find("#messages")?.focus();
   } catch (error) {
     pending.isChanged = true;
-    showTrouble(error);
+    say(error.message);
   } finally {
     pending.isSending = pending.wantsRun = false;
   }
@@ -67,14 +65,14 @@ function noteChange(delay = 0) {
   pending.timer = setTimeout(send, delay);
 }
 
-function useFiles(name, ids) {
-  pending.files[name] = ids;
+function setValues(values) {
+  Object.assign(pending.values, values);
   noteChange();
 }
 
 // A file that is still on its way has not been shown yet, and the run would take the one before it.
 function requestRun() {
-  if (find(".copying:not(:empty)") || Object.keys(pending.files).length) return;
+  if (find(".copying:not(:empty)") || Object.keys(pending.values).length) return;
   pending.wantsRun = true;
   noteChange();
 }
@@ -86,10 +84,10 @@ function reveal(control) {
 }
 
 form?.addEventListener("input", ({ target }) => {
-  if (target.type === "file" || target.id === "paste") return;
+  if (target.type === "file") return;
   if (target.matches(".all")) {
     findAll(".one", target.parentElement).forEach((box) => { box.checked = target.checked; });
-    find("details", target.parentElement).open = target.checked;
+    if (target.checked) find("details", target.parentElement).open = true;
   }
   noteChange(target.matches("[type=text], textarea") ? 600 : 0);
 });
@@ -97,11 +95,12 @@ form?.addEventListener("input", ({ target }) => {
 form?.addEventListener("submit", (event) => event.preventDefault());
 
 form?.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) requestRun();
+  const isName = form.id === "names" && event.target.matches("input");
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey || isName)) requestRun();
 });
 
 form?.addEventListener("click", (event) => {
-  const { target } = event;
+  const target = event.target.closest("button") ?? event.target;
   if (target.matches(".one")) {
     const boxes = findAll(".one", target.closest("table"));
     const ends = [boxes.indexOf(lastTicked), boxes.indexOf(target)].sort((a, b) => a - b);
@@ -109,17 +108,14 @@ form?.addEventListener("click", (event) => {
     lastTicked = target;
   } else if (target.id === "run") {
     requestRun();
-  } else if (target.id === "undo-edits") {
-    findAll("[data-part]", form).forEach((part) => { part.value = part.dataset.found; });
-    find("[data-items]", form).focus();
+  } else if (target.dataset.action) {
+    if (target.id === "drop-edits") find("#undo").focus();
+    pending.action = target.dataset.action;
     noteChange();
-  } else if (target.id === "use-paste") {
-    takeFiles(find("[data-drop]"), [new File([find("#paste").value], "pasted-items.txt")], true);
-    find("[type=file]").focus();
-  } else if (target.matches("[data-use]")) {
+  } else if (target.dataset.sets) {
     const zone = target.closest("[data-drop]");
-    find("[type=file]", zone).focus();
-    useFiles(zone.dataset.drop, target.dataset.use ? [target.dataset.use] : []);
+    (zone ? find("[type=file]", zone) : find("#messages")).focus();
+    setValues(JSON.parse(target.dataset.sets));
   } else if (target.matches(".links a")) {
     event.preventDefault();
     const control = document.getElementById(target.hash.slice(1));
@@ -127,6 +123,11 @@ form?.addEventListener("click", (event) => {
   }
 });
 
-if (form) send();
+if (form) {
+  send();
+  // Coming back shows what another tab did meanwhile. Leaving sends the last letters.
+  addEventListener("visibilitychange", () => (document.hidden && !pending.isChanged) || send());
+  addEventListener("pagehide", () => pending.isChanged && post(form.dataset.live, changesTo(readForm()), { keepalive: true }));
+}
 // The browser may bring back a form as it was left, halfway through starting a run.
 addEventListener("pageshow", (event) => event.persisted && location.reload());

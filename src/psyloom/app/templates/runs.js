@@ -3,9 +3,9 @@ async function follow(steps) {
     const answer = await ask(steps.dataset.address);
     if (answer.go) return location.replace(answer.go);
     patchWith(steps, answer.html);
-    showTrouble(null);
+    say("");
   } catch (error) {
-    showTrouble(error);
+    say(error.message);
   }
   setTimeout(follow, 500, steps);
 }
@@ -23,22 +23,9 @@ if (find("#steps")) follow(find("#steps"));
 addEventListener("hashchange", showTab);
 showTab();
 
-find("#names")?.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  const button = find("button", event.target);
-  button.disabled = true;
-  try {
-    const names = findAll("input", event.target).map((input) => input.value);
-    location.assign((await post(event.target.dataset.address, names)).go);
-  } catch (error) {
-    button.disabled = false;
-    showTrouble(error);
-  }
-});
-
 for (const button of findAll("[data-copy]")) {
   button.addEventListener("click", async () => {
-    await navigator.clipboard.writeText(document.getElementById(button.dataset.copy).textContent).catch(showTrouble);
+    await navigator.clipboard.writeText(document.getElementById(button.dataset.copy).textContent).catch(({ message }) => say(message));
     button.textContent = "Copied";
   });
 }

@@ -12,10 +12,10 @@ async function ask(address, options) {
   return response.json();
 }
 
-const post = (address, content) =>
-  ask(address, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(content) });
+const post = (address, content, options) =>
+  ask(address, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(content), ...options });
 
-const showTrouble = (error) => { find("#trouble").textContent = error ? error.message : ""; };
+const say = (trouble) => { find("#trouble").textContent = trouble; };
 
 // The server renders all text. Elements are patched, not replaced, so that focus and open lists survive.
 function patchWith(element, html) {
@@ -54,7 +54,7 @@ function patch(old, wanted) {
     if (old.data !== wanted.data) old.data = wanted.data;
     return;
   }
-  if (old.matches(".refusal, .copying, #paste")) return;
+  if (old.matches(".refusal, .copying")) return;
   const { value, checked } = wanted;
   for (const name of new Set([...old.getAttributeNames(), ...wanted.getAttributeNames()])) {
     if (name === "open" || old.getAttribute(name) === wanted.getAttribute(name)) continue;
