@@ -5,25 +5,27 @@ import runpy
 import shlex
 from pathlib import Path
 
+import docx
 import nbformat
 import pytest
 from typer.main import get_command
 
+import psyloom
 from psyloom.catalogue import ANALYSES
 from psyloom.cli import app, main
 from psyloom.options import declared
 
 ROOT = Path(__file__).parents[2]
 PAGES = {
-    page: page.read_text("utf-8") for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+    page: page.read_text("utf-8") for page in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 }
-TUTORIAL = ROOT / "docs/tutorial.md"
+TASKS = sorted((ROOT / "docs/tasks").glob("*.md"))
 BLOCK = re.compile(r"```(\w+)\n(.*?)```", re.DOTALL)
 EXAMPLES = {
-    f"{page.stem}-{number}": code
+    f"{page.parent.name}-{page.stem}-{number}": code
     for page, text in PAGES.items()
     for number, (kind, code) in enumerate(BLOCK.findall(text))
-    if kind == "python" and page != TUTORIAL
+    if kind == "python" and page not in TASKS
 }
 OTHER_PROGRAMS = {"--exclude-editable", "--nworkers", "--nthreads"}
 
@@ -40,17 +42,31 @@ def test_an_example_runs(code):
     assert names.get("result", names.get("fit")) is not None
 
 
-def test_the_tutorial_runs_and_prints_what_it_shows(capsys):
-    names = {}
-    for kind, code in BLOCK.findall(PAGES[TUTORIAL]):
+def sentences_of(text):
+    return re.split(r"(?<=\.) (?=[A-Z])", " ".join(text.split()))
+
+
+@pytest.mark.parametrize("page", TASKS, ids=lambda page: page.stem)
+def test_a_worked_example_runs_and_writes_what_it_quotes(page, monkeypatch):
+    # Drawing would take most of the time.
+    monkeypatch.setattr("psyloom.report.result.write_figures", lambda *_: dict)
+    monkeypatch.setattr("psyloom.report.result.render_page", lambda *_: "")
+    monkeypatch.setattr("psyloom.parallel.available_cores", lambda: 1)
+    for kind, code in BLOCK.findall(PAGES[page]):
         if kind == "python":
-            exec(code, names)
+            exec(code, {})
         elif kind == "sh":
-            with pytest.raises(SystemExit, match="0"):
+            with pytest.raises(SystemExit) as ended:
                 main(shlex.split(code)[1:])
+            assert not ended.value.code
         else:
-            assert " ".join(code.removesuffix("…\n").split()) in " ".join(capsys.readouterr().out.split())
-    assert "My first factor" in Path("study/report.html").read_text("utf-8")
+            assert any(path.read_text("utf-8").startswith(code) for path in Path().glob("*.csv"))
+    written = set()
+    for path in Path().glob("*/tables.docx"):
+        paragraphs = [paragraph.text for paragraph in docx.Document(str(path)).paragraphs]
+        written.update(*map(sentences_of, [*paragraphs, *psyloom.load(path.parent).findings]))
+    quoted = sentences_of(" ".join(re.findall(r"^>(.*)", PAGES[page], re.MULTILINE)))
+    assert [sentence for sentence in quoted if sentence not in written] == []
 
 
 def test_the_notebook_runs():
