@@ -61,7 +61,7 @@ def table_of(page, name):
 
 
 def test_a_study_goes_from_exploring_to_a_short_form_and_survives_a_crash(
-    page, start_server, export, tmp_path
+    page, start_server, export, answers, tmp_path
 ):
     (temporary := tmp_path / "temporary").mkdir()
     with start_server(temporary, "--no-browser", "--jobs", "1") as server:
@@ -110,7 +110,14 @@ def test_a_study_goes_from_exploring_to_a_short_form_and_survives_a_crash(
         click(page, "Next step")
         click(page, "Build a short form")
         page.get_by_label("Number of items to keep").fill("8")
-        expect(run(page).locator("body")).to_contain_text("keeps 8 of the 11 items")
+        expect(run(page).locator("#findings")).to_contain_text(
+            re.compile("keeps 8 of the 11 items.*Bad nights")
+        )
+
+        click(page, "Next step")
+        click(page, "Confirm the short form")
+        give(page, "data", written(tmp_path / "new.csv", answers.iloc[:, ::-1]))
+        expect(fact(page, "Items")).to_have_text("8")
 
         click(page, "This study and its runs")
         expect(page.locator("#runs")).to_contain_text("As run 1, but Items: 11 items, without S6")
@@ -141,10 +148,15 @@ def test_a_zip_opens_with_every_choice_and_gives_the_same_tables(page, export, a
     page.get_by_label("Is S2 reversed?").select_option("yes")
     tick(page, "W6").uncheck()
     run(page)
+    before = table_of(page, "scores")
     rename(page, "Bad nights")
+    page.get_by_label("Score factor 2 the other way round").check()
     with page.expect_navigation():
         click(page, "Run again with these names")
     expect(report(page).locator("body")).to_contain_text("Women")
+    assert table_of(page, "scores").corrwith(before, numeric_only=True).filter(like="factor").round(
+        6
+    ).tolist() == [1, -1]
     page.get_by_label("Name of this run").fill("For the paper")
     expected = table_of(page, "scores").drop(columns="id")
     (archive := tmp_path / "monday.zip").write_bytes(download(page))
@@ -164,6 +176,8 @@ def test_a_zip_opens_with_every_choice_and_gives_the_same_tables(page, export, a
     expect(fact(page, "Groups")).to_have_text("Women (120) and 2 (80)")
     expect(run(page).locator("body")).to_contain_text("Bad nights")
     pd.testing.assert_frame_equal(table_of(page, "scores").drop(columns="id"), expected)
+    click(page, "This study and its runs")
+    expect(page.locator("#runs td", has_text="As run 1")).to_have_text("As run 1, but Responses: wider.csv")
 
 
 def test_a_folder_from_the_command_line_opens_and_keeps_its_withheld_words_in_mind(page, export, tmp_path):
@@ -252,8 +266,13 @@ def test_themes_lead_to_relate(page, tmp_path):
     run(page)
     click(page, "Rename")
     page.get_by_label("Your name for theme t1", exact=True).fill("Burdens")
+    settle(page)
+    click(page, "Next step")
+    click(page, "Relate these themes to scores")
+    expect(page.locator("#wants-names")).to_be_visible()
+    settle(page)
     with page.expect_navigation():
-        page.keyboard.press("Enter")
+        click(page, "Run again with these names")
     report(page)
     click(page, "Next step")
     click(page, "Relate these themes to scores")

@@ -258,7 +258,7 @@ def test_the_command_takes_a_dictionary_and_survives_one_word_answers(tmp_path, 
     ("options", "message"),
     [
         ({"targets": "anxeity"}, "No text uses 'anxeity', given with `targets=`. Did you mean anxiety?"),
-        ({"targets": "panic attack"}, "`targets=` takes single words, but it is 'panic attack'. Write"),
+        ({"targets": "panic attack"}, "`targets=` takes single words, but it has 'panic attack'"),
         ({"targets": "a,b,c,d,e,f,g"}, "at most 6 targets"),
         ({"n_clusters": 1}, "`n_clusters=` must be from 2 to 40"),
         ({"n_clusters": 40}, "40 clusters need at least 200 different texts"),

@@ -246,3 +246,10 @@ def test_a_single_text_is_drawn_on_given_axes():
     ax = Figure().subplots()
     assert network_of("Joy, hope, fear, anger, grief, panic and love.").plot_text(1, ax) is ax.figure
     assert len(ax.patches) > 8
+
+
+def test_a_negated_word_may_be_a_target():
+    texts = pd.DataFrame(
+        {"text": ["I cannot sleep at night.", "I do not sleep before exams.", "I eat well."]}
+    )
+    assert "not sleep" in word_network(texts, targets="not sleep", min_posts=1).tables["frames"].to_numpy()

@@ -112,7 +112,7 @@ def test_a_category_that_one_group_never_chose_is_merged_and_noted():
     data = planted()
     lacking = data.assign(q2=data["q2"].mask((data["by"] == 1) & (data["q2"] == 5), 4))
     found = analysed(lacking)
-    assert "5 with 4 for q2 (nobody in 1 chose 5)" in found.notes[0]
+    assert "5 with 4 for q2 (nobody in 1 scored 5)" in found.notes[0]
     assert found.steps.equals(analysed(data.assign(q2=data["q2"].clip(upper=4))).steps)
 
 

@@ -109,7 +109,7 @@ def test_groups_are_fitted_and_those_that_cannot_be_are_named(demo):
     assert result.summary["groups"] == {"South": 380, "north": 400}
     assert result.tables["groups"]["agreement"].min() > 0.85
     assert len(result.tables["group_semantic_loadings"]) == 2 * len(result.loadings.table)
-    assert "Rows of 8 people had no site" in " ".join(result.notes)
+    assert "Rows of 8 people fell into no group of site" in " ".join(result.notes)
     assert "east (n = 12)" in " ".join(result.notes)
     with pytest.raises(DataError, match="A comparison needs two"):
         analyse(read_survey(responses.assign(site=range(800)), group="site"), **QUICK)

@@ -439,3 +439,13 @@ def test_the_word_file_holds_a_results_section_without_advice(tmp_path):
     ):
         assert part in text
     assert not re.search(r"--\w|`", text)
+
+
+def test_declared_keys_turn_a_factor_of_an_earlier_run_and_others_are_noted(demo, demo_result, tmp_path):
+    (responses, items), earlier = demo, demo_result.save(tmp_path / "earlier")
+    keys = demo_result.tables["factors"].set_index("item")["reversed"][items["item"]]
+    opposed = keys != (keys.index.str.startswith("S") | (keys.index == "W1"))
+    result = confirm(responses, items.assign(reverse=opposed.to_numpy()), model=earlier)
+    scores = result.tables["scores"].corrwith(demo_result.tables["scores"], numeric_only=True)
+    assert scores[["factor_1", "factor_2"]].round(6).tolist() == [-1, 1]
+    assert {"factor_turned", "keys_of_earlier_run"} <= {note.code for note in result.notes}

@@ -365,3 +365,19 @@ def test_the_command_writes_an_item_table_that_others_read(demo, tmp_path):
     assert "We forced S1 out of the form." in text
     assert "The short form keeps 16 of the 24 items" in text
     assert not re.search(r"--[a-z]|\bnan\b", text)
+
+
+def test_a_short_form_and_its_model_find_their_items_in_a_file_with_other_columns(demo, tmp_path):
+    responses, items = demo[0].iloc[:400, :12], demo[1][:12]
+    questions = responses.set_axis(items["text"], axis=1)
+    table = items.assign(item=items["text"], short_name=items["item"].where(items.index < 6))
+    form = shorten(questions, table, keep=8, encoder=False).tables["short_form_items"]
+    again = confirm(questions[form["item"][::-1]], form)
+    found = again.survey.items
+    assert dict(zip(found["column"], found["subscale"], strict=True)) == dict(
+        zip(form["item"], form["subscale"], strict=True)
+    )
+    short = form["short_name"].dropna().tolist()
+    assert set(confirm(questions, form, model=f"sleep =~ {' + '.join(short)}").survey.items.index) == set(
+        short
+    )

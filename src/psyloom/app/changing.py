@@ -11,6 +11,8 @@ from psyloom.app.studies import Draft, Run, Study
 from psyloom.prose import counted, shortened
 from psyloom.questionnaire.members import LEAST_OVERLAP, overlap
 
+_KEYS = {True: "yes", False: "no"}
+
 
 @dataclass(frozen=True)
 class Changes:
@@ -19,6 +21,7 @@ class Changes:
     items: dict[str, dict[str, str | None]] = field(default_factory=dict)  # None is as the file has it
     labels: dict[str, str] = field(default_factory=dict)
     names: dict[int, str] = field(default_factory=dict)  # by their place in a run's table of names
+    turned: dict[str, bool] = field(default_factory=dict)  # by the number of a run's factor
     action: Literal["", "undo", "redo", "drop-edits"] = ""
     stamp: str = ""  # what the tab last saw
 
@@ -83,6 +86,22 @@ def names_of(run: Run) -> list[str]:
     return [name if likeness >= LEAST_OVERLAP else "" for likeness, name in best]
 
 
+def turned_in(run: Run) -> set[str]:
+    """The factors whose items now all have the opposite keys to the run's."""
+    keys, edits = run.outcome.keys if run.outcome else {}, run.study.edits.items
+    kept = {
+        factor for name, (factor, was) in keys.items() if edits.get(name, {}).get("reverse") != _KEYS[not was]
+    }
+    return {factor for factor, _ in keys.values()} - kept
+
+
+def awaits_names(run: Run) -> bool:
+    """Whether names were typed for it that no run has used yet."""
+    key, study = run.record.analysis, run.study
+    is_used = any(one.record.edits.names.get(key) == study.edits.names.get(key) for one in study.finished)
+    return not is_used and any(names_of(run))
+
+
 def change_names(run: Run, changes: Changes) -> None:
     study, key = run.study, run.record.analysis
     for place, nameable in enumerate(run.outcome.names if run.outcome else ()):
@@ -93,6 +112,15 @@ def change_names(run: Run, changes: Changes) -> None:
             edits = replace(study.edits, names=study.edits.names | {key: rows})
             only_adds = _extends(names_of(run)[place] or None, name)
             study.edit(f"Name of {nameable.what.lower()}", edits, only_adds=only_adds)
+    for number, is_turned in changes.turned.items():
+        items = dict(study.edits.items)
+        # Every item gets its key, since those with none would count as not reversed.
+        for name, (factor, is_reversed) in run.outcome.keys.items() if run.outcome else ():
+            if factor == number or not items.get(name, {}).get("reverse"):
+                items[name] = items.get(name, {}) | {
+                    "reverse": _KEYS[is_reversed != (is_turned and factor == number)]
+                }
+        study.edit(f"Direction of factor {number}", replace(study.edits, items=items))
     _step(study, changes)
 
 

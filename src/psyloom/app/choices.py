@@ -69,7 +69,9 @@ class Order:
 
     @property
     def names(self) -> list[Row]:
-        return self.edits.names.get(self.form.about.key, [])
+        """A short form is of the factors that were explored."""
+        key = self.form.about.key
+        return self.edits.names.get("questionnaire" if key == "shorten" else key, [])
 
 
 def entries(typed: Typed | None) -> list[str]:

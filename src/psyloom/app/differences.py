@@ -23,8 +23,14 @@ class Difference(NamedTuple):
         return self.first != self.second
 
 
-def of_choices(first: Record, second: Record) -> list[Difference]:
-    found = []
+def of_choices(one_run: Run, other_run: Run) -> list[Difference]:
+    first, second, found = one_run.record, other_run.record, []
+    if (
+        one_run.outcome
+        and other_run.outcome
+        and (made := one_run.outcome.release) != other_run.outcome.release
+    ):
+        found.append(Difference("Made by", made, other_run.outcome.release))
     if first.analysis != second.analysis:
         found.append(Difference("Analysis", first.form.about.title, second.form.about.title))
     if first.items and second.items and set(first.items) != set(second.items):
@@ -50,14 +56,16 @@ def what_set_apart(run: Run) -> str:
     """From the study's last run of that analysis, or else from the defaults."""
     alike = [one for one in run.study.finished if one.record.analysis == run.record.analysis]
     if before := next((one for one in reversed(alike) if one.number < run.number), None):
-        changes = [(one.what, one.second) for one in of_choices(before.record, run.record)]
+        changes = [(one.what, one.second) for one in of_choices(before, run)]
         return f"As run {before.number}" + (f", but {_listed(changes)}" if changes else "")
     data = run.record.form.fields["data"].label
     return _listed([pair for pair in run.record.settings.items() if pair[0] != data]) or "The defaults"
 
 
 def _listed(settings: list[tuple[str, str]]) -> str:
-    shown = "; ".join(f"{label}: {shortened(text, 60)}" for label, text in settings[:_MOST_SHOWN])
+    shown = "; ".join(
+        f"{shortened(label, 50)}: {shortened(text, 60)}" for label, text in settings[:_MOST_SHOWN]
+    )
     return shown + (f"; and {len(settings) - _MOST_SHOWN} more" if len(settings) > _MOST_SHOWN else "")
 
 

@@ -1,5 +1,6 @@
 """The next analysis of a study, with the files and choices that it can take over."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from psyloom.app.choices import COLUMNS_SEEN, WITHHELD, Choices, Upload, entries
@@ -15,8 +16,12 @@ _READING = {
 _USUAL = {
     "questionnaire": {"confirm": "Confirm these factors", "shorten": "Build a short form"},
     "confirm": {"shorten": "Build a short form"},
+    "shorten": {"confirm": "Confirm the short form in a new sample"},
     "corpus-themes": {"corpus-relate": "Relate these themes to scores"},
 }
+
+
+_TAKING = {("questionnaire", "confirm"): "model", ("corpus-themes", "corpus-relate"): "themes"}
 
 
 class Onward(NamedTuple):
@@ -41,6 +46,11 @@ def other_steps(run: Run) -> list[Onward]:
     return [Onward(form, form.about.title) for form in alike if form.about is not about]
 
 
+def takes_results(run: Run, form: Form) -> str:
+    """The field that gets the run's factors or themes, if there is one."""
+    return _TAKING.get((run.record.analysis, form.about.key), "")
+
+
 def draft_after(run: Run, form: Form, *, has_new_data: bool) -> Draft:
     study, before, values = run.study, run.record.choices.values, dict[str, Typed]()
     if has_new_data:
@@ -53,12 +63,20 @@ def draft_after(run: Run, form: Form, *, has_new_data: bool) -> Draft:
         elif control == "choice":
             values[name] = "".join(entries(before[name])[:1])
     values |= {name: before[name] for name in (COLUMNS_SEEN, WITHHELD) if name in before}
-    command = run.record.form.about.command
-    if "themes" in form.fields and command in form.fields["themes"].made_by and run.model:
-        values["themes"] = [run.model]
-    if (command, form.about.command) == ("questionnaire", "confirm") and run.outcome:
-        label = f"The factors of run {run.number}"
-        key = next((own for own, one in study.uploads.items() if one.label == label), new_id())
-        study.uploads.setdefault(key, Upload(run.outcome.folder, label, made_by=command))
-        values["model"] = [key]
+    if (name := takes_results(run, form)) and run.model:
+        values[name] = [run.model]
+    elif name and run.outcome:
+        values[name] = [_offered(run, run.outcome.folder, "The factors")]
+    if (run.record.analysis, form.about.key) == ("shorten", "confirm") and run.outcome:
+        table = run.outcome.folder / "tables/short_form_items.csv"
+        values |= {"data": [], "columns": "", "items": [_offered(run, table, "The short form")]}
+        return study.add_draft(form, Choices(values))
     return study.add_draft(form, Choices(values, run.record.choices.ticks))
+
+
+def _offered(run: Run, path: Path, what: str) -> str:
+    """Its ID among the study's uploads."""
+    label, uploads = f"{what} of run {run.number}", run.study.uploads
+    key = next((own for own, one in uploads.items() if one.label == label), new_id())
+    uploads.setdefault(key, Upload(path, label, made_by=run.record.form.about.command))
+    return key

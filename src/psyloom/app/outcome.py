@@ -14,7 +14,7 @@ from psyloom.prose import shortened
 
 REPEAT_COMMAND, REPEAT_SCRIPT = "repeat.txt", "repeat.py"
 
-_WORDS_SHOWN, _ITEMS_SHOWN, _MOST_FINDINGS = 8, 2, 6
+_WORDS_SHOWN, _ITEMS_SHOWN, _MOST_FINDINGS = 8, 3, 6
 _DAMAGE = (OSError, ValueError, LookupError, TypeError, csv.Error)
 
 csv.field_size_limit(min(sys.maxsize, 2**31 - 1))  # a row of names.csv lists all of a factor's items
@@ -25,6 +25,8 @@ class Nameable:
     row: Row
     what: str  # such as "Factor 2"
     about: str
+    called: str = ""  # in the report
+    high_means: str = ""  # of a factor, whose name must fit that end
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,18 @@ class Outcome:
         with suppress(*_DAMAGE):
             return dict(json.loads(self._text("results.json")))
         return {}
+
+    @property
+    def release(self) -> str:
+        """Another one may have other defaults and methods."""
+        is_earlier = self.results.get("format") == 1
+        return f"psyloom {self.results.get('version')}" + " (an earlier release)" * is_earlier
+
+    @cached_property
+    def keys(self) -> dict[str, tuple[str, bool]]:
+        """Each scored item's factor, and whether it was reversed, by its column."""
+        rows = (row for row in self.table("factors") if row.get("factor") and row.get("column"))
+        return {row["column"]: (row["factor"], row.get("reversed") == "True") for row in rows}
 
     @property
     def findings(self) -> list[str]:
@@ -92,4 +106,15 @@ class Outcome:
                 return " ".join(f"“{shortened(text, 60)}”" for text in worded[:_ITEMS_SHOWN])
             return ", ".join(members)
 
-        return [Nameable(row, f"{row['kind'].capitalize()} {row['number']}", describe(row)) for row in rows]
+        scales = {
+            one.get("factor") or one["group"]: one
+            for one in self.table("scales") or self.table("predicted_groups")
+        }
+
+        def nameable(row: Row) -> Nameable:
+            scale = scales.get(row["number"], {}) if row["kind"] == "factor" else {}
+            called = row["shown_as"] or row["name"] or scale.get("top_words", "")
+            what = f"{row['kind'].capitalize()} {row['number']}"
+            return Nameable(row, what, describe(row), called, scale.get("high_means", ""))
+
+        return [*map(nameable, rows)]

@@ -1,7 +1,7 @@
 """What a run was given. Its zip holds this as choices.json, so that the page can open it again."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any, TypeVar
@@ -45,8 +45,8 @@ class Record:
         return [self.uploads[key] for key in entries(self.choices.values.get(name)) if key in self.uploads]
 
 
-def settings_of(order: Order, items: Mapping[str, str]) -> dict[str, str]:
-    """`items` has what the page calls each item in use, by its name."""
+def settings_of(order: Order, items: Sequence[str] = ()) -> dict[str, str]:
+    """`items` are those in use, by their names, which stay the same when a file gains a column."""
     settings = {}
     for name, control in order.form.fields.items():
         if control.kind.control in FILE_CONTROLS:
@@ -57,9 +57,9 @@ def settings_of(order: Order, items: Mapping[str, str]) -> dict[str, str]:
             with suppress(PsyloomError):
                 if (value := order.value(name)) is not None:
                     settings[control.label] = _in_words(typed_as(control, value), control.choices)
-    for name in items.keys() & order.edits.items.keys():
-        for part, text in order.edits.items[name].items():
-            settings[what_is_edited(part, items[name])] = text or "empty"
+    for name in items:
+        for part, text in order.edits.items.get(name, {}).items():
+            settings[what_is_edited(part, name)] = text or "empty"
     return {label: text for label, text in settings.items() if text}
 
 

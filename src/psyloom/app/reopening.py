@@ -18,6 +18,8 @@ from psyloom.options.declaration import several
 from psyloom.prose import listed
 from psyloom.report.saved import SavedResult, load
 
+_RESOLVED = ("built-in", ["en_core_web_lg"])  # defaults, as the settings of format 1 spell them out
+
 
 def record_of(folder: Path) -> Record:
     with chdir(folder.parent):  # so that no message names a temporary folder
@@ -43,7 +45,9 @@ def _options(form: Form, saved: SavedResult, outcome: Outcome) -> tuple[dict[str
     given = dict(saved.settings)
     given |= columns if isinstance(columns := given.get("columns"), dict) else {}  # those of fluency lists
     given["data"] = given.pop(first, None) or given.get("source")
-    return {name: value for name, value in given.items() if name in form.fields and value != "built-in"}, []
+    return {
+        name: value for name, value in given.items() if name in form.fields and value not in _RESOLVED
+    }, []
 
 
 def _from_script(script: str) -> dict[str, Any]:
@@ -76,12 +80,12 @@ def _restored(form: Form, given: Mapping[str, Any], withheld: list[str], outcome
             values[name] = typed
         else:
             lost.append(f"“{control.label}”" if control else name.replace("_", " "))
+    if form.about.key == "shorten" and given.get("names"):  # it writes no table of names
+        lost.append("your names for the factors")
     named = [nameable.row for nameable in outcome.names if nameable.row["name"]]
     choices, edits = Choices(values), Edits(names={form.about.key: named} if named else {})
     record = Record(form.about.key, choices, edits, uploads, {}, outcome.report.stat().st_mtime)
-    record.settings = settings_of(
-        Order(form, choices, {name: record.files(name) for name in values}, edits), {}
-    )
+    record.settings = settings_of(Order(form, choices, {name: record.files(name) for name in values}, edits))
     if lost:
         record.remark = (
             f"This page cannot set {listed(lost)} as this run had it. A new run takes the default."

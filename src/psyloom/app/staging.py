@@ -11,7 +11,7 @@ import pandas as pd
 from psyloom import limits
 from psyloom.app.calls import Call
 from psyloom.app.choices import Order, Upload
-from psyloom.app.file_names import unused_name
+from psyloom.app.file_names import safe_name, unused_name
 from psyloom.app.forms import FILE_CONTROLS
 from psyloom.app.items import chosen_items
 from psyloom.errors import DataError, SettingError
@@ -85,7 +85,7 @@ def stage(order: Order) -> tuple[Call, Inputs]:
 
 
 def _is_made(upload: Upload) -> bool:
-    return upload.is_simulated or upload.is_pasted
+    return upload.is_simulated or upload.is_pasted or bool(upload.made_by)
 
 
 def stage_files(control: Option, uploads: list[Upload], inputs: Inputs) -> str | None:
@@ -98,7 +98,7 @@ def stage_files(control: Option, uploads: list[Upload], inputs: Inputs) -> str |
     if len(uploads) == 1:
         upload = uploads[0]
         if upload.path.is_dir():  # an earlier run's results
-            name = inputs.claim("earlier-results", is_made=True)
+            name = inputs.claim(safe_name(upload.label.removeprefix("The ")).replace(" ", "-"), is_made=True)
             shutil.copytree(upload.path / "tables", Path(name, "tables"))
             shutil.copyfile(upload.path / RESULTS, Path(name, RESULTS))
         else:

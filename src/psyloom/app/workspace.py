@@ -160,10 +160,10 @@ class Workspace:
 
     def start(self, draft: Draft, reading: Reading) -> Run:
         study, order = draft.study, reading.fitted
-        items = {item.name: item.key for item in reading.seen.items if item.is_ticked}
+        items = [item.name for item in reading.seen.items if item.is_ticked]
         uploads = {key: study.uploads[key] for keys in draft.uploads.values() for key in keys}
         settings, choices = settings_of(order, items), reading.asked.choices
-        record = Record(draft.form.about.key, choices, order.edits, uploads, settings, time.time(), [*items])
+        record = Record(draft.form.about.key, choices, order.edits, uploads, settings, time.time(), items)
         with self._changing, study.lock:
             if run := study.running(draft):  # a second click, or a second tab
                 return run
@@ -204,7 +204,10 @@ class Workspace:
 
     def _offer_model(self, run: Run) -> None:
         if run.outcome and run.outcome.model:
-            label, command = f"The model of run {run.number} ({run.source})", run.record.form.about.command
+            label, command = (
+                f"The model of run {run.number} in {run.study.heading}",
+                run.record.form.about.command,
+            )
             run.model = self.add_upload(Upload(run.outcome.model, label, made_by=command))
 
     def cancel(self, run: Run) -> None:

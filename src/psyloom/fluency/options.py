@@ -152,7 +152,13 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
     ] = ()
     encoder_model: shared.EncoderModel = None
     metric: Annotated[
-        Metric, Option("Distance", "For jumps, density, distance and farness.", is_advanced=True)
+        Metric,
+        Option(
+            "Distance",
+            "How the distance between two words' vectors is measured, for jumps, density, distance and "
+            "farness.",
+            is_advanced=True,
+        ),
     ] = "cosine"
     letter_chains: Annotated[
         bool, Option("Build semantic trees, chains and networks for letter tasks too", is_advanced=True)
@@ -165,7 +171,7 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
         int,
         Option(
             "Runs of k-means",
-            "Scores and tests of clusters are averaged over them. The paper has 1.",
+            "Scores and tests are averaged over this many clusterings of the words. The paper uses 1.",
             least=1,
             most=1000,
             is_advanced=True,
@@ -175,7 +181,7 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
         Centroids,
         Option(
             "Centroids of the trees",
-            "Those of each group's own words, or shared ones as in the paper.",
+            "A cluster's centre comes from each group's own words, or from all groups' as in the paper.",
             is_advanced=True,
         ),
     ] = "own"
@@ -184,10 +190,24 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
         float, Option("Share of random moves in a chain", between=(0, 1), is_advanced=True)
     ] = 0.15
     rise: Annotated[
-        float, Option("Rise in SDs that starts a cluster", "For delta switches.", least=0, is_advanced=True)
+        float,
+        Option(
+            "Rise in SDs that starts a cluster",
+            "It sets the delta method, which finds switches from changes in the similarity of successive "
+            "words.",
+            least=0,
+            is_advanced=True,
+        ),
     ] = 0.5
     fall: Annotated[
-        float, Option("Fall in SDs that ends a cluster", "For delta switches.", least=0, is_advanced=True)
+        float,
+        Option(
+            "Fall in SDs that ends a cluster",
+            "It sets the delta method, which finds switches from changes in the similarity of successive "
+            "words.",
+            least=0,
+            is_advanced=True,
+        ),
     ] = 0.5
     permutations: Annotated[
         int | None,
@@ -211,7 +231,12 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
     ] = ()
     members: Annotated[
         "Source | Sequence[Source]",
-        Option("Members of the category", "Your own list.", kinds.FILES, is_advanced=True),
+        Option(
+            "Members of the category",
+            "Your own list of the words that count as correct.",
+            kinds.FILES,
+            is_advanced=True,
+        ),
     ] = ()
     scheme: Annotated[
         "Source | Sequence[Source]",

@@ -49,7 +49,13 @@ Language = Annotated[
     Option("Language", "Such as en, de, es or it.", kinds.LANGUAGE, empty="detected", is_advanced=True),
 ]
 Pipeline = Annotated[
-    str | None, Option("spaCy pipeline", "By name or folder.", kinds.RESOURCE, empty="the language's own")
+    str | None,
+    Option(
+        "spaCy pipeline",
+        "The language model that parses the sentences, by its name or its folder.",
+        kinds.RESOURCE,
+        empty="the language's own",
+    ),
 ]
 EncoderModel = Annotated[
     str | None,
@@ -101,7 +107,7 @@ Dictionaries = Annotated[
 ]
 VALENCE = Option(
     "Valence ratings",
-    "Your own, such as NRC VAD or Warriner's.",
+    "Your own ratings of how pleasant words are, such as the NRC VAD lexicon or Warriner's norms.",
     kinds.FILE,
     empty="VADER's",
     is_advanced=True,
@@ -188,7 +194,12 @@ class EncoderOptions(BaseOptions):
     """For an analysis that can do without the sentence encoder, or with another."""
 
     encoder: Annotated[
-        bool, Option("Use the sentence encoder", "It compares meanings.", is_advanced=True)
+        bool,
+        Option(
+            "Use the sentence encoder",
+            "This language model judges how alike two texts are in meaning.",
+            is_advanced=True,
+        ),
     ] = True
     encoder_model: EncoderModel = None
 

@@ -132,7 +132,7 @@ class SurveyOptions(shared.StudyOptions, shared.ShowingOptions):
         bool,
         Option(
             "Keep careless and copied rows",
-            "Otherwise those that plainly are so are set aside.",
+            "Otherwise plain cases of straight-lining and of duplicated rows are set aside.",
             is_advanced=True,
         ),
     ] = False
@@ -174,13 +174,20 @@ class Options(SurveyOptions, WordOptions):
         int,
         Option(
             "Bootstrap draws",
-            "0 skips every bootstrap. Case dropping uses at least 100.",
+            "Resamples that show how stable the factors and the network are. 0 skips them. The test of "
+            "centrality uses at least 100.",
             least=0,
             is_advanced=True,
         ),
     ] = 500
     bootstrap_type: Annotated[
-        BootstrapType, Option("Kind of bootstrap", "Parametric draws overstate stability.", is_advanced=True)
+        BootstrapType,
+        Option(
+            "Kind of bootstrap",
+            "Resampling draws people. Parametric draws come from a normal distribution, and overstate "
+            "stability.",
+            is_advanced=True,
+        ),
     ] = "resampling"
     correlation: Annotated[
         Correlation, Option("Correlations for the network", labels=_CORRELATIONS, is_advanced=True)
@@ -191,8 +198,8 @@ class Options(SurveyOptions, WordOptions):
     gamma: Annotated[
         float | None,
         Option(
-            "Gamma of the EBIC",
-            "Higher values give sparser networks.",
+            "Sparseness of the network (EBIC gamma)",
+            "It is the hyperparameter of the extended BIC. Higher values keep fewer edges.",
             empty="0.5, lowered if an item has no edge",
             least=0,
             is_advanced=True,
@@ -222,7 +229,15 @@ class Options(SurveyOptions, WordOptions):
             is_advanced=True,
         ),
     ] = "permutation"
-    permutations: Annotated[int, Option("Permutations of the wording", least=99, is_advanced=True)] = 9_999
+    permutations: Annotated[
+        int,
+        Option(
+            "Permutations of the wording",
+            "For the tests of whether wording goes with the answers.",
+            least=99,
+            is_advanced=True,
+        ),
+    ] = 9_999
     group_permutations: Annotated[
         int,
         Option(

@@ -1,6 +1,6 @@
 """The user's own names for factors and communities. Those given one name are merged."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -55,10 +55,11 @@ class Renaming:
         groups = membership.groupby(membership).groups.items()
         return {number: joined(headers.get(one, one) for one in own) for number, own in groups}
 
-    def notes(self, table: pd.DataFrame) -> list[Note]:
-        """`table` is this run's names.csv."""
+    def notes(self, table: pd.DataFrame, kinds: Sequence[str] = _KINDS) -> list[Note]:
+        """`table` is this run's names.csv, and `kinds` are those that the analysis has."""
+        rows = self.rows[self.rows["kind"].isin(kinds)]
         used = set(zip(table["kind"], table["name"], strict=True))
-        unused = [f"“{row.name}”" for row in self.rows.itertuples() if (row.kind, row.name) not in used]
+        unused = [f"“{row.name}”" for row in rows.itertuples() if (row.kind, row.name) not in used]
         text = (
             f"Of your names, this run does not use {listed(dict.fromkeys(unused))}. A name is used only for "
             "a factor or a community with mostly the same members as the one that you gave it to."

@@ -89,9 +89,10 @@ class Compared:
         notes, keys = [], self.comparison.cells.index.to_frame(index=False)
         for role in ("group", "occasion"):
             if role in keys and (count := keys.loc[keys[role].isna(), "person"].nunique()):
+                lack = "fell into no group of" if role == "group" else "had no"  # the user may leave one out
                 text = (
-                    f"Rows of {counted(count, 'person', 'people')} had no {self._column(role)}, and so no "
-                    f"part in the comparison of {role}s."
+                    f"Rows of {counted(count, 'person', 'people')} {lack} {self._column(role)}, and so had "
+                    f"no part in the comparison of {role}s."
                 )
                 notes.append(Note(f"no_{role}", text, "warning"))
         if "group" in keys and (count := int((keys.groupby("person")["group"].nunique() > 1).sum())):

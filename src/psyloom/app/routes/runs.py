@@ -4,12 +4,12 @@ import shutil
 from typing import Annotated
 
 from fastapi import Body, FastAPI, HTTPException
-from fastapi.responses import FileResponse, Response
+from fastapi.responses import FileResponse, RedirectResponse, Response
 from starlette.background import BackgroundTask
 
 from psyloom.app import keeping, onward
 from psyloom.app.archives import pack
-from psyloom.app.changing import Changes, change_names, names_of
+from psyloom.app.changing import Changes, awaits_names, change_names, names_of, turned_in
 from psyloom.app.forms import forms
 from psyloom.app.guard import is_same_secret
 from psyloom.app.outcome import Outcome
@@ -37,14 +37,16 @@ def _finished(run: Run) -> Outcome:
 
 def add(app: FastAPI, pages: Pages, workspace: Workspace) -> None:
     @app.get("/runs/{key}")
-    def show(key: str) -> Response:
+    def show(key: str, wants_names: bool = False) -> Response:
         run = find(workspace.runs, key)
         if run.state == "running":
             return pages.page("running.html", run=run, study=run.study)
         if run.state != "done" and run.draft:
             return pages.redirect(f"/drafts/{run.draft.id}")
         usual, others = onward.usual_steps(run), onward.other_steps(run)
-        return pages.page("result.html", run=run, study=run.study, usual=usual, others=others)
+        return pages.page(
+            "result.html", run=run, study=run.study, usual=usual, others=others, wants_names=wants_names
+        )
 
     @app.get("/runs/{key}/progress")
     def progress(key: str) -> Response:
@@ -65,9 +67,11 @@ def add(app: FastAPI, pages: Pages, workspace: Workspace) -> None:
 
     @app.post("/runs/{key}/next")
     def go_on(key: str, analysis: str, new_data: bool = False) -> Response:
-        run = find(workspace.runs, key)
+        run, form = find(workspace.runs, key), find(forms(), analysis)
+        if (new_data or onward.takes_results(run, form)) and awaits_names(run):
+            return RedirectResponse(pages.url(f"/runs/{key}", wants_names=1) + "#rename", 303)
         with run.study.lock:
-            draft = onward.draft_after(run, find(forms(), analysis), has_new_data=new_data)
+            draft = onward.draft_after(run, form, has_new_data=new_data)
             run.study.take_in([run.model], workspace.uploads)
             keeping.save(run.study)
         return pages.redirect(f"/drafts/{draft.id}")
@@ -91,7 +95,13 @@ def add(app: FastAPI, pages: Pages, workspace: Workspace) -> None:
             if reading and reading.can_run:
                 return as_json(go=pages.url(f"/runs/{workspace.start(draft, reading).id}"))
             return as_json(go=pages.url(f"/drafts/{draft.id}"))
-        html = pages.part("names.html", run=named, study=named.study, names=(names := names_of(named)))
+        html = pages.part(
+            "names.html",
+            run=named,
+            study=named.study,
+            names=(names := names_of(named)),
+            turned=turned_in(named),
+        )
         return as_json(html=html, stamp=ascii(names), is_behind=is_behind, trouble=named.study.trouble)
 
     @app.get("/runs/{key}/download")

@@ -45,7 +45,7 @@ def add(app: FastAPI, pages: Pages, workspace: Workspace) -> None:
             "compare.html",
             study=one.study,
             runs=(one, other),
-            choices=differences.of_choices(one.record, other.record),
+            choices=differences.of_choices(one, other),
             numbers=differences.of_numbers(one, other),
             factors=differences.of_factors(one, other),
         )

@@ -95,7 +95,7 @@ form?.addEventListener("input", ({ target }) => {
 form?.addEventListener("submit", (event) => event.preventDefault());
 
 form?.addEventListener("keydown", (event) => {
-  const isName = form.id === "names" && event.target.matches("input");
+  const isName = form.id === "names" && event.target.matches("[type=text]");
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey || isName)) requestRun();
 });
 

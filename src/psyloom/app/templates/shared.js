@@ -6,7 +6,7 @@ async function ask(address, options) {
   try {
     response = await fetch(address, options);
   } catch {
-    throw new Error("psyloom does not answer. If its window was closed, start it again.");
+    throw new Error("psyloom does not answer, so what you type now is not saved. If its window was closed, start it again.");
   }
   if (!response.ok) throw new Error(await response.text());
   return response.json();

@@ -170,7 +170,7 @@ def _by_group(
 def _about_groups(who: pd.DataFrame, study: Study) -> list[Note]:
     if "group" not in who or not (count := who["group"].isna().sum()):
         return []
-    text = f"{counted(count, 'text')} had no {study.columns['group']}, and counted only for the whole corpus."
+    text = f"{counted(count, 'text')} fell into none of the groups, and counted only for the whole corpus."
     return [Note("no_group", text, "warning")]
 
 

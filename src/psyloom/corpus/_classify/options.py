@@ -59,7 +59,10 @@ class Options(shared.StudyOptions, shared.EncoderOptions, shared.ShowingOptions)
     ] = None
     as_classes: Annotated[
         bool,
-        Option("The numbers are classes in no order", "Five or more may otherwise be a rating."),
+        Option(
+            "The numbers are classes in no order",
+            "Otherwise a column of five or more different numbers is refused as a rating.",
+        ),
     ] = False
     compare: Annotated[bool, Option("Test the other methods too", is_advanced=True)] = True
 

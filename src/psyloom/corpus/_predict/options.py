@@ -36,7 +36,7 @@ class Options(shared.StudyOptions):
         Sequence[str],
         Option(
             "Columns of texts",
-            "As many as the model was trained on.",
+            "Name as many columns as the model was trained on.",
             kinds.TEXT_COLUMNS,
             empty="named as in training",
         ),

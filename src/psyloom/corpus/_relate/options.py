@@ -63,7 +63,13 @@ class Options(shared.StudyOptions, shared.EncoderOptions, shared.ShowingOptions)
         Option("Your own themes", "", kinds.MODEL, empty="found in these texts", made_by=("corpus themes",)),
     ] = None
     min_people: Annotated[
-        int, Option("People that a word needs", "Rarer features are not tested.", least=3, is_advanced=True)
+        int,
+        Option(
+            "People that a word needs",
+            "A word, phrase or category that fewer people used is not tested.",
+            least=3,
+            is_advanced=True,
+        ),
     ] = 10
     language: shared.Language = None
 

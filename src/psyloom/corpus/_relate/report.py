@@ -149,7 +149,7 @@ def _about_the_tests(result: Relation, effects: pd.DataFrame, cite: Citations) -
         )
         measures.append(f"each text's share of themes that were {origin}")
     if dictionary and CATEGORY in kinds:
-        source = "psyloom's model-written word lists" if dictionary.is_built_in else dictionary.name
+        source = "psyloom's LLM-generated word lists" if dictionary.is_built_in else dictionary.name
         measures.append(f"the categories of {source}")
     text = f"The features were {'; '.join(measures)}. A negated word was a feature of its own."
     text += f" The {counted(len(result.model.columns), 'column')} of text were pooled." * (

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 
 import pandas as pd
@@ -55,8 +54,6 @@ def word_network(options: Options) -> CorpusNetwork:
     """
     privacy = Privacy.of(options.keep_words, options.hide_words, options.quotes)
     frames = tuple(dict.fromkeys(word for typed in options.targets for word in spellings(typed)))
-    for typed in chain(*options.paths):
-        spellings(typed, "paths")  # it refuses a phrase
     if (file := options.emotions) is None:
         lexicon = nrc_emotions()
     else:

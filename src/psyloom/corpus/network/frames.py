@@ -21,15 +21,10 @@ from psyloom.prose import counted, listed
 PATHS_KEPT = 50
 
 
-def spellings(typed: str, keyword: str = "targets") -> list[str]:
+def spellings(typed: str) -> list[str]:
     """The nodes that a typed word may mean, the likeliest first: "Exams" may be "exams" or "exam"."""
     word = " ".join(typed.lower().split()).strip("\"'")
     lemma = word.removeprefix(NEGATED)
-    if not lemma or " " in lemma:
-        raise SettingError(
-            f"{option(keyword)} takes single words, or a negated one such as 'not sleep', but it has "
-            f"{typed!r}. The network has a node for each word of a phrase."
-        )
     if person := get_language("en").pronouns.get(word):
         return [person, word]
     prefix = word.removesuffix(lemma)

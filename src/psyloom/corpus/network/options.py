@@ -70,7 +70,7 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
         int,
         Option(
             "Most steps between linked words",
-            "They are counted in the parse tree.",
+            "Steps are counted in the sentence's grammatical structure, and not word by word.",
             least=1,
             is_advanced=True,
         ),
@@ -88,7 +88,12 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
     ] = "drop"
     null: Annotated[
         Literal["none", "lexicon"],
-        Option("Null model of the emotions", "The lexicon's adds EmoAtlas's z-scores.", is_advanced=True),
+        Option(
+            "Null model of the emotions",
+            "Choose the lexicon to add EmoAtlas's z-scores, which compare with words drawn from it at "
+            "random.",
+            is_advanced=True,
+        ),
     ] = "none"
     # With fewer, no p-value could stay below .05 when adjusted for eight tests.
     permutations: Annotated[int, Option("Permutations between groups", least=199, is_advanced=True)] = 4_999
@@ -108,10 +113,11 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_single_words(self.targets)
+        check_single_words("targets", self.targets, may_be_negated=True)
         object.__setattr__(self, "paths", tuple(map(tuple, self.paths)))
         if odd := [pair for pair in self.paths if len(pair) != 2]:
             raise SettingError(
                 f"{option('paths')} needs two words, as in {option('paths', [('work', 'sleep')])}, but it is "
                 f"{','.join(odd[0])!r}."
             )
+        check_single_words("paths", (word for pair in self.paths for word in pair), may_be_negated=True)

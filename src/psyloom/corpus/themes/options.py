@@ -110,14 +110,20 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
         Ranking,
         Option(
             "Ranking of phrases",
-            "By texts times PMI, or by PMI alone as in the paper.",
+            "PMI (pointwise mutual information) says how much more often words occur together than by "
+            "chance. The paper ranks by it alone.",
             labels=("Texts times PMI", "PMI alone"),
             is_advanced=True,
         ),
     ] = "support"
     sample: Annotated[
         int,
-        Option("Most texts to fit on", "All texts are then assigned.", least=FEWEST_POSTS, is_advanced=True),
+        Option(
+            "Most texts to fit on",
+            "Themes are found in a random sample of this size, and all texts are then assigned to them.",
+            least=FEWEST_POSTS,
+            is_advanced=True,
+        ),
     ] = 5_000
     dictionary: Annotated[
         FilePath | None,
@@ -135,7 +141,7 @@ class Options(shared.StudyOptions, shared.ShowingOptions):
                 f"{asked} has no use with {option('model')}, whose themes are fixed. Leave one out."
             )
         targets, name = tuple(dict.fromkeys(target.lower() for target in self.targets)), option("targets")
-        check_single_words(targets)
+        check_single_words("targets", targets)
         if len(targets) > MOST_TARGETS:
             raise SettingError(
                 f"A graph has at most {MOST_TARGETS} targets, and {name} names {len(targets)}."

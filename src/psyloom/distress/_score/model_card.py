@@ -97,7 +97,7 @@ def built_in_method(result: DistressScores, cite: Citations) -> str:
         f"({cite(encoder.citation)}). The mean embedding and the balance of positive and negative words in "
         f"VADER ({cite('hutto2014')}), reversed under negation, entered psyloom's built-in models, for a "
         "text with a recurrent network's reading of how its writer is now. That network learnt mostly from "
-        f"model-written passages. The models were ridge regressions for PHQ-9 ({cite('kroenke2001')}) and "
+        f"LLM-generated passages. The models were ridge regressions for PHQ-9 ({cite('kroenke2001')}) and "
         f"GAD-7 ({cite('spitzer2006')}) totals, fitted to data from Kjell's lab (see {cite('gu2025')}) that "
         f"come with the R package topics ({cite('ackermann2024')}), and a logistic regression for the "
         f"stress label of Dreaddit ({cite('turcan2019')}). Depression and anxiety were standardised against "

@@ -208,7 +208,7 @@ def _animals(language: str) -> Category:
     return Category(
         ANIMALS,
         language,
-        "psyloom's model-written list" + " and WordNet" * (language == "en"),
+        "psyloom's LLM-generated list" + " and WordNet" * (language == "en"),
         members,
         core,
         second_names,

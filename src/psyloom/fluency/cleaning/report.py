@@ -77,7 +77,7 @@ def _methods(categories: Mapping[str, Category], options: Options, cite: Citatio
             source += f" ({cite('miller1995')})" if source.endswith("WordNet") else ""
             text += f" Intrusions in {name} were judged by {source}."
         if category.scheme:
-            scheme = "the authors' scheme" if category.has_own_scheme else "psyloom's model-written scheme"
+            scheme = "the authors' scheme" if category.has_own_scheme else "psyloom's LLM-generated scheme"
             text += (
                 f" Static and fluid clusters and switches ({cite('troyer1997')}) were scored as in SNAFU "
                 f"({cite('zemla2020')}), with {scheme}."

@@ -44,6 +44,8 @@ def _about_lists(scope: Scope, is_listed: bool) -> str:
     text += f" (SD {words.std():.1f})" if len(words) > 1 else ""
     if len(by_group := scope.people.groupby("group")[count].mean()) > 1:
         text += ": " + listed(f"{by_group[name]:.1f} in {name}" for name in scope.groups if name in by_group)
+        if apart := scope.people.loc[scope.people["group"].isna(), "id"].nunique():
+            text += f", with {counted(apart, 'person', 'people')} in no group"
     responses = people["n_responses"].sum()
     shares = people[["perseverations", "intrusions"]].sum() / responses
     text += f". Of {counted(responses, 'response')}, {percent(shares['perseverations'])} were repeats"
@@ -148,6 +150,11 @@ def _about_pair(scope: Scope, tests: pd.DataFrame) -> str:
         for given, own in clear.groupby("adjusted_for", sort=False):  # a word count is not given itself
             text = _contrast(own, *((a, b) if sentences else sized), things=scope.things)
             sentences.append(f"{level_in_words(str(given))}, {text}" if given else text[0].upper() + text[1:])
+    count = next(tests[(tests["measure"] == scope.count) & (tests["adjusted_for"] == "")].itertuples())
+    if count.p_adjusted >= ALPHA:
+        sentences.append(
+            f"The groups did not differ significantly in {lowered(scope.count)} ({_evidence(count)})."
+        )
     return " ".join(sentences)
 
 

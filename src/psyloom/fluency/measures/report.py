@@ -184,7 +184,7 @@ def _paths(
         f"Maximum jump, {'density, ' * has_density}distance and farness used "
         f"{'cosine' if options.metric == 'cosine' else 'Euclidean'} "
         f"distances, amplitude cosine and diameter Euclidean distances ({cite('benigni2021')}). "
-        + "The English names of the Italian animals came from psyloom's model-written list. "
+        + "The English names of the Italian animals came from psyloom's LLM-generated list. "
         * any(space.startswith(THROUGH_ENGLISH) for space in spaces)
         + f"Similarity-drop and delta switches (rise {options.rise:g}, fall {options.fall:g}) were scored as "
         f"in forager ({cite('kumar2023')}), on the lists with their repeated words kept."

@@ -10,7 +10,7 @@ from typing import Any
 
 from psyloom.readers.lexicons.liwc import WordDictionary
 
-BUILT_IN = "psyloom's model-written English lists"
+BUILT_IN = "psyloom's LLM-generated English lists"
 
 
 @cache

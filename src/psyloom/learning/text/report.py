@@ -247,7 +247,7 @@ def _methods(model: TextModel, validation: pd.DataFrame, cite: Citations) -> str
         features.append(f"the mean embedding of its sentences ({card.title}; {cite(card.citation)})")
         features += ["their closeness to k-means clusters of sentences"] * ("themes" in used)
     if "tone" in used:
-        directions = " and model-written directions of feeling among the embeddings" * bool(model.encoder)
+        directions = " and LLM-generated directions of feeling among the embeddings" * bool(model.encoder)
         features.append(f"its tone (the VADER ratings of {cite.narrative('hutto2014')}{directions})")
     each = f" in each of the {counted(len(model.columns), 'column')}" * (len(model.columns) > 1)
     has_intervals = any(predictor.margins for predictor in model.predictors.values())

@@ -119,6 +119,6 @@ def _shared_categories(
         for answer in sorted(set.union(*chosen.values()).difference(shared)):
             lacking = listed((label for label, own in chosen.items() if answer not in own), last="or")
             joined = shared[min(int(np.searchsorted(shared, answer)), len(shared) - 1)]
-            merged.append(f"{answer:g} with {joined:g} for {item} (nobody in {lacking} chose {answer:g})")
+            merged.append(f"{answer:g} with {joined:g} for {item} (nobody in {lacking} scored {answer:g})")
     text = f"To compare thresholds, answers were merged throughout: {listed(merged, most=12)}."
     return categories, [Note("categories_merged", text, "warning")] if merged else []

@@ -9,7 +9,7 @@ import pandas as pd
 from psyloom.doors import command, option
 from psyloom.errors import DataError
 from psyloom.notes import Note
-from psyloom.prose import percent
+from psyloom.prose import listed, percent
 from psyloom.questionnaire.confirmatory.models import Specification, of_scales
 from psyloom.questionnaire.confirmatory.scoring import Scorer
 from psyloom.questionnaire.holdout.analysis import EXPLORED
@@ -120,6 +120,20 @@ def earlier_model(earlier: Earlier, names: pd.Series, scorer: Scorer) -> Specifi
     for number, own in earlier.items.set_axis(names).groupby("factor"):
         name = own["factor_name"].iloc[0] if "factor_name" in own else None
         label, reverse = f"F{number}" if pd.isna(name) else f"F{number} {name}", own.index[own["reversed"]]
+        differs = (scoring.survey.items.loc[own.index, "reverse"] != own["reversed"]).fillna(False)
+        if differs.all():  # the same model, with its other end as the high one
+            reverse, meanings = own.index[~own["reversed"]], meanings.drop(number, errors="ignore")
+            text = (
+                f"The items that you marked as reversed make {label} run the other way than in "
+                f"{earlier.name}. Your marks were used, so check that its name fits."
+            )
+            scorer.notes.append(Note("factor_turned", text, "warning"))
+        elif differs.any():
+            text = (
+                f"For {listed(own.index[differs])}, your marks of reversed items differ from those of "
+                f"{earlier.name}. That run's were used, since they belong to its model."
+            )
+            scorer.notes.append(Note("keys_of_earlier_run", text, "warning"))
         scale = score_scale(
             scoring.survey,
             f"factor_{number}",

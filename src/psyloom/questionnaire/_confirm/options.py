@@ -43,7 +43,7 @@ class Options(SurveyOptions):
         bool,
         Option(
             "Fit only complete rows",
-            "As lavaan does by default. Otherwise every answer is used.",
+            "This is listwise deletion, as lavaan does by default. Otherwise every answer is used.",
             is_advanced=True,
         ),
     ] = False

@@ -21,6 +21,7 @@ from psyloom.questionnaire.confirmatory.files import reversed_in
 from psyloom.questionnaire.presentation import SAMPLE
 from psyloom.questionnaire.sample import read_sample
 from psyloom.readers import Survey
+from psyloom.readers.items.files import read_items
 from psyloom.readers.tables.decoding import decode
 from psyloom.readers.tables.formats import explained
 from psyloom.report.component import Chapter, Component, Tables
@@ -73,9 +74,11 @@ def _read(options: Options, items: list[str], others: list[str]) -> tuple[Survey
     if isinstance(options.responses, Survey):
         return read_sample(options)
     named = {name.casefold() for name in options.covariates}
+    entries = () if options.items is None else read_items(options.items).entries
+    columns = {entry.short_name: entry.name for entry in entries}
     wider = replace(
         options,
-        columns=options.columns or items,
+        columns=options.columns or [columns.get(item, item) for item in items],
         covariates=(*options.covariates, *(name for name in others if name.casefold() not in named)),
     )
     with renamed(

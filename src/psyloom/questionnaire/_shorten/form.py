@@ -73,8 +73,12 @@ def _to_read_back(survey: Survey, items: pd.DataFrame) -> pd.DataFrame:
         reverse=keys.astype(object).map({True: "yes", False: "no"}),
         missing=codes.groupby("item")["value"].agg("; ".join),
     )
-    empty = [name for name in ("domain", "missing") if table[name].isna().all()]
-    return table.drop(columns=empty).astype("str").reset_index()
+    # A new sample's file has other columns, so col19 would be another item there.
+    columns, names = survey.items["column"], survey.items.index.to_series()
+    headers = columns.mask(columns.duplicated(keep=False), names)
+    table["short_name"] = names.mask((names == headers) | names.str.fullmatch(r"col\d+"))
+    empty = [name for name in ("domain", "missing", "short_name") if table[name].isna().all()]
+    return table.drop(columns=empty).astype("str").rename(index=headers).reset_index()
 
 
 def _describe(setting: _Setting, tables: Tables, cite: Citations) -> list[Chapter]:

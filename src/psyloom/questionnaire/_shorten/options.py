@@ -2,10 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from psyloom.options import About, Option, kinds, shared
+from psyloom.options.shared import FilePath
 from psyloom.questionnaire.options import MOST_GROUPS, SurveyOptions
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 FEWEST_KEPT = 2  # of each subscale
 
@@ -52,7 +56,11 @@ class Options(_StudyOptions, shared.EncoderOptions):
 
     keep: Annotated[
         int,
-        Option("Number of items to keep", "The subscales share them by their sizes.", least=FEWEST_KEPT),
+        Option(
+            "Number of items to keep",
+            "They are shared among the subscales in proportion to their sizes.",
+            least=FEWEST_KEPT,
+        ),
     ]
     include: Annotated[
         Sequence[str],
@@ -62,4 +70,12 @@ class Options(_StudyOptions, shared.EncoderOptions):
         Sequence[str],
         Option("Items that must go", "Such as Q2,Q9. They still count in the full form.", kinds.WORDS),
     ] = ()
+    names: Annotated[
+        "FilePath | pd.DataFrame | None",
+        Option(
+            "Names",
+            "The tables/names.csv of an earlier analysis, with your names for its factors.",
+            kinds.NAMES,
+        ),
+    ] = None
     language: shared.Language = None

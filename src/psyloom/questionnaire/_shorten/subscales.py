@@ -14,9 +14,11 @@ from psyloom.questionnaire._shorten.options import FEWEST_KEPT, Options
 from psyloom.questionnaire.confirmatory.scoring import Scorer
 from psyloom.questionnaire.network.analysis import bootstrap_network, ega_solution, fit_network
 from psyloom.questionnaire.options import Options as Exploring
+from psyloom.questionnaire.renaming import read_names
 from psyloom.questionnaire.reuse import Draws
 from psyloom.questionnaire.scales.records import Scale
 from psyloom.questionnaire.scales.scoring import Scoring
+from psyloom.questionnaire.scales.solutions import numbered_subscales
 from psyloom.questionnaire.structure.verdict import Structure, judge_structure
 from psyloom.readers import Survey
 
@@ -57,10 +59,13 @@ class Subscales:
 
 def find_subscales(choosing: Survey, pearson: pd.DataFrame, options: Options) -> Subscales:
     names, structure = choosing.items["subscale"], None
+    renaming, numbers = read_names(options.names, choosing.items["column"]), numbered_subscales(names)
     if names.isna().all():
         structure = _structure(choosing, pearson, options)
         numbers = structure.supported.factors.dropna()
         names = numbers.map(lambda number: f"F{number}" if numbers.nunique() > 1 else _WHOLE)
+    given = renaming.names("factor", numbers)
+    names = numbers.map(given).astype("str").fillna(names)
     names = names[names.map(names.value_counts()) >= FEWEST_KEPT].reindex(choosing.items.index).dropna()
     if names.empty:
         raise DataError(
@@ -68,7 +73,8 @@ def find_subscales(choosing: Survey, pearson: pd.DataFrame, options: Options) ->
             f"{option('items')}."
         )
     scorer = Scorer(Scoring(choosing, pearson, None, options))
-    if structure and names.nunique() == 1:
+    scorer.notes.extend(renaming.notes(pd.DataFrame({"kind": "factor", "name": given}), ["factor"]))
+    if structure and names.nunique() == 1 and given.empty:
         full = {names.iloc[0]: scorer.unnamed(names.index, "factor_1", "the scale")}
     else:
         full = dict(zip(names.unique(), scorer.scales(names, "factor_{}"), strict=True))

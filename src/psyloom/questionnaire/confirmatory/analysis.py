@@ -88,7 +88,7 @@ def _general_view(general: General, specification: Specification) -> TableView:
         "share of the items' common variance. They come from another model than ω does, so ωH can exceed it."
     )
     if general.turned:
-        note += f" In the sum of all items, {listed(map(specification.label, general.turned))} was reversed."
+        note += f" The sum of all items reverses {listed(map(specification.label, general.turned))}."
     columns = [Column("name", "Sum"), share("omega_h", "ωH"), share("ecv", "ECV")]
     return view(
         f"Omega hierarchical in the {general.model} model",

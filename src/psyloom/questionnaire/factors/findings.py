@@ -244,8 +244,8 @@ def about_agreement(factors: Factors, choice: Choice) -> list[Note]:
     if choice.chosen.is_estimated and not math.isnan(factors.purity):
         declared = int(factors.items["subscale"].count())
         sentences.append(
-            f"{round(factors.purity * declared)} of {declared} items are in a factor that is mostly their "
-            f"declared subscale (purity {coefficient(factors.purity)})."
+            f"Of the {declared} items, {round(factors.purity * declared)} are in a factor that is mostly "
+            f"their declared subscale (purity {coefficient(factors.purity)})."
         )
     for solution, row in zip(choice.solutions, factors.solutions.summary.itertuples(), strict=True):
         if solution.is_estimated and not row.used:

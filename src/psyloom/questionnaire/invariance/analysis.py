@@ -47,15 +47,22 @@ def analyse_invariance(
                 result = measurement_invariance(
                     answers.loc[rows.index], statements, rows[role], people=people, **options
                 )
-                across = replace(
-                    across, result=_as_scored(result, specification), notes=(*notes, *result.notes)
-                )
+                own = (_after_reversing(note) if specification.flipped else note for note in result.notes)
+                across = replace(across, result=_as_scored(result, specification), notes=(*notes, *own))
             except (DataError, FitError) as problem:
                 across = replace(across, problem=str(problem), notes=())
         else:
             across = replace(across, problem=notes[-1], notes=())
         found.append(across)
     return found
+
+
+def _after_reversing(note: Note) -> Note:
+    if note.code != "categories_merged":
+        return note
+    return Note(
+        note.code, f"{note} For a reverse-scored item, these are the codes after reversing.", note.level
+    )
 
 
 def _as_scored(result: Invariance, specification: Specification) -> Invariance:

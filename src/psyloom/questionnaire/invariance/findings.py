@@ -40,7 +40,9 @@ class Across:
         name = self.called(label)
         if self.role == "occasion":
             return f"at {name}" if name != label else f"at “{label}”"
-        return f"in the group with {name}" if name != label else f"in the “{label}” group"
+        if name == label:
+            return f"in the “{label}” group"
+        return f"in {name}" if self.column.casefold() == "group" else f"in the group with {name}"
 
 
 def _equal(steps: Iterable[Any]) -> str:

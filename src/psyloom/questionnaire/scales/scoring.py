@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from psyloom.doors import option
+from psyloom.doors import is_in_page, option
 from psyloom.notes import Note
 from psyloom.prose import listed, shortened
 from psyloom.psychometrics import keyed_loadings, reliability
@@ -216,15 +216,16 @@ def _doubts(guessed: list[str], disputed: list[str], mixed: list[str]) -> list[N
     if guessed:
         text = (
             f"The reverse keys of {listed(guessed)} were found from the data, which cannot say which end is "
-            "the high one. The table “What a high score means” shows the end that was taken. A reverse "
-            f"column in {option('items')} sets another."
+            "the high one. The table “What a high score means” shows the end that was taken. To set "
+            f"another, mark the reversed items in {'the form' if is_in_page() else option('items')}."
         )
         notes.append(Note("keys_from_data", text))
     if disputed:
         text = (
             f"The declared key of {listed(disputed)} disagrees with the data: as declared, each correlates "
             "negatively with the rest of its factor. The declared keys were used for reliability and scores. "
-            "If the file already holds reversed answers, remove the reverse column from the item table."
+            "Check that every reversed item is marked so. If the file already holds reversed answers, mark "
+            "none."
         )
         notes.append(Note("keys_disputed", text, "warning"))
     if mixed:

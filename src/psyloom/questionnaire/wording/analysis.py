@@ -42,7 +42,8 @@ def review_wording(options: Options) -> WordingReview:
     >>> questionnaire.review_wording(items, language="en", encoder=False).items["flags"].tolist()
     [(), ('double-barrelled',), ('negated',)]
     """
-    (table, notes), renaming = read_wording(options.items), read_names(options.names)
+    table, notes = read_wording(options.items)
+    renaming = read_names(options.names, table["text"][table.index.str.isdecimal()])  # numbers shift
     definitions = definitions_of(options, table["text"])
     with renamed(texts="items"):
         rules = choose_language(options.language, table["text"])

@@ -38,7 +38,7 @@ def read_groups(
         notes.append(Note("na_is_a_group", text, "warning"))
     if count := who.loc[is_left_out, "person"].nunique():
         text = (
-            f"{counted(count, 'person is', 'people are')} in none of the groups that you chose to compare. "
+            f"{counted(count, 'person is', 'people are')} in a group that you chose not to compare. "
             "They count in everything but the results by group."
         )
         notes.append(Note("groups_left_out", text))

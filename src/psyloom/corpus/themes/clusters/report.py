@@ -233,10 +233,10 @@ def _methods(
     if clusters:
         clustering = _clustering(clusters, sample.is_partial, is_english, options, cite)
     on_non_answers = (
-        "Short texts that named no subject and were close in meaning to model-written examples of "
+        "Short texts that named no subject and were close in meaning to LLM-generated examples of "
         "non-answers were set aside. "
         if is_english
-        else "Texts on a model-written list of non-answers were set aside. "
+        else "Texts on an LLM-generated list of non-answers were set aside. "
     ) * (not options.keep_non_answers)
     on_tone = (
         f" A phrase was negative if its VADER score ({cite('hutto2014')}) was {coefficient(NEGATIVE_TONE)} "

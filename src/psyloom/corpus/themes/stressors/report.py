@@ -46,7 +46,7 @@ def describe(encoder: EncoderId, options: Options, tables: Tables, cite: Citatio
     table = view(
         "Stressors of the confident posts", "stressors", shares, columns, note=note, for_manuscript=True
     )
-    dictionary = Path(options.dictionary or "psyloom's model-written stressor dictionary").name
+    dictionary = Path(options.dictionary or "psyloom's LLM-generated stressor dictionary").name
     embeddings = "sentence" if is_same_model(encoder, model.encoder) else card_of(model.encoder.name).title
     methods = (
         f"The words of trigrams were looked up in {dictionary}. Each post was also given one of nine "
