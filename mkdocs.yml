@@ -30,9 +30,20 @@ markdown_extensions:
   - pymdownx.superfences
 nav:
   - index.md
-  - tutorial.md
-  - The page in your browser: app.md
-  - report.md
+  - Your task:
+      - tasks/validate-a-scale.md
+      - tasks/shorten-a-scale.md
+      - tasks/open-answers.md
+      - tasks/fluency-study.md
+  - Using psyloom:
+      - The page in your browser: app.md
+      - report.md
+      - input.md
+      - study.md
+      - scaling.md
+      - privacy.md
+      - models.md
+      - coming-from.md
   - Analyses:
       - questionnaire.md
       - meaning.md
@@ -47,19 +58,21 @@ nav:
       - Themes and stressors: themes.md
       - relate.md
       - Counting words: count.md
-  - Your data:
-      - input.md
-      - study.md
-      - scaling.md
-      - privacy.md
-      - models.md
-  - Evidence:
-      - methods.md
-      - claims.md
+  - Methods:
+      - All analyses: methods/study.md
+      - Questionnaires: methods/questionnaires.md
+      - Distress: methods/distress.md
+      - Verbal fluency: methods/fluency.md
+      - Texts: methods/texts.md
       - departures.md
+  - Validation:
+      - claims.md
+      - Questionnaires: validation/questionnaires.md
+      - Distress: validation/distress.md
+      - Verbal fluency: validation/fluency.md
+      - Texts: validation/texts.md
       - agreement.md
       - benchmarks.md
-  - Reference:
-      - coming-from.md
+  - For programmers:
       - api.md
       - architecture.md

@@ -1,4 +1,4 @@
-"""The figures in docs/themes.md: non-answers, turmoil in SAD, and Dreaddit's stress posts.
+"""The figures in docs/validation/texts.md: non-answers, turmoil in SAD, and Dreaddit's stress posts.
 
 Usage: python benchmarks/themes.py [DATA_FOLDER]
 """
