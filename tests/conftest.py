@@ -15,7 +15,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 gc.set_threshold(50_000)
 
-SLOWEST_FIRST = ("test_browser.py", "test_contract.py", "test_nothing_leaves.py", "test_reports.py")
+SLOWEST_FIRST = (
+    "test_browser.py",
+    "test_browser_studies.py",
+    "test_contract.py",
+    "test_nothing_leaves.py",
+    "test_reports.py",
+)
 
 
 def pytest_collection_modifyitems(items):

@@ -102,3 +102,13 @@ def test_a_port_in_use_is_explained(capsys):
         main(["app", "--no-browser", "--port", str(taken.getsockname()[1])])
     assert ended.value.code == 2
     assert "is in use" in capsys.readouterr().err
+
+
+def test_a_question_that_only_the_run_finds_has_its_button_too(start_server, tmp_path, eventually):
+    corpus.simulate_posts(60, sentences=1).assign(rating=[*range(6)] * 10).to_csv(
+        path := tmp_path / "a.csv", index=False
+    )
+    with start_server(tmp_path, "--no-browser") as server:
+        run = server.start("corpus-classify", path, label="rating", no_id=True)
+        draft = eventually(lambda: server.ask("GET", run).headers.get("location"))
+        assert """data-sets='{"as_classes": true}'""" in server.client.post(draft).json()["html"]

@@ -12,6 +12,7 @@ from psyloom import corpus
 from psyloom.app.choices import Choices, Order
 from psyloom.app.demos import write_demo
 from psyloom.app.forms import forms
+from psyloom.app.preview import replies_to
 from psyloom.app.previewing import preview
 from psyloom.app.staging import stage
 from psyloom.cli import main
@@ -218,6 +219,7 @@ def test_the_sheets_of_a_workbook_are_offered(order_of, answers, tmp_path):
         answers.head(120).to_excel(workbook, sheet_name="Wave 2", index=False)
     _, seen = preview(order_of("questionnaire", data=path))
     assert (seen.sheets, "“Sheet”" in seen.problem) == (["Wave 1", "Wave 2"], True)
+    assert [reply.values["sheet"] for reply in replies_to(seen.problem, seen.replies)] == seen.sheets
     assert preview(order_of("questionnaire", {"sheet": "Wave 2"}, data=path))[1].facts["People"] == "120"
 
 
@@ -278,7 +280,7 @@ def test_ids_that_start_again_can_be_settled_in_the_form(order_of, tmp_path):
     table = repeated(80, 1)[ITEMS].assign(id=[*range(1, 41)] * 2, site=["north"] * 40 + ["south"] * 40)
     data = written(tmp_path / "rows.csv", table)
     seen = preview(order_of("questionnaire", {}, data=data))[1]
-    assert {"id": "site,id"} in [reply.values for reply in seen.replies_to(seen.problem)]
+    assert {"id": "site,id"} in [reply.values for reply in replies_to(seen.problem, seen.replies)]
     seen = preview(order_of("questionnaire", {"id": "site,id"}, data=data))[1]
     assert (seen.problem, seen.facts["People"]) == ("", "80")
 

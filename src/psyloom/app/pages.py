@@ -12,6 +12,7 @@ from starlette.responses import HTMLResponse, RedirectResponse
 
 from psyloom.app.differences import what_set_apart
 from psyloom.app.guard import MOST_UPLOAD_BYTES, TOO_LARGE, UPLOAD_LIMIT
+from psyloom.app.preview import replies_to
 from psyloom.app.workspace import Workspace
 from psyloom.prose import counted, shortened
 from psyloom.version import __version__
@@ -45,6 +46,7 @@ class Pages:
             "counted": counted,
             "shortened": shortened,
             "what_set_apart": what_set_apart,
+            "replies_to": replies_to,
             "clock": _clock,
             "now": time.time,
             "limit": {"bytes": MOST_UPLOAD_BYTES, "text": UPLOAD_LIMIT, "message": TOO_LARGE},

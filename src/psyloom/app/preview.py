@@ -1,5 +1,6 @@
 """What was read, as plain data that goes from the reading process to the page."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from psyloom.app.forms import Typed
@@ -35,6 +36,11 @@ class Reply:
 
     text: str
     values: dict[str, Typed]
+
+
+def replies_to(message: str, replies: Iterable[Reply]) -> list[Reply]:
+    found = (reply for reply in replies if reply.text in message)
+    return sorted(found, key=lambda reply: message.index(reply.text))
 
 
 @dataclass(frozen=True)
@@ -82,10 +88,6 @@ class Preview:
     @property
     def items(self) -> list[Item]:
         return sorted((item for block in self.blocks for item in block.items), key=lambda item: item.position)
-
-    def replies_to(self, message: str) -> list[Reply]:
-        found = (reply for reply in self.replies if reply.text in message)
-        return sorted(found, key=lambda reply: message.index(reply.text))
 
     def options(self, control: Option, values: dict[str, Typed]) -> dict[str, dict[str, str]]:
         """What a control offers. By heading, which may be empty: the labels by value."""

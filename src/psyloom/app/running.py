@@ -7,8 +7,11 @@ from pathlib import Path
 from psyloom.app.choices import Order
 from psyloom.app.forms import TITLES
 from psyloom.app.outcome import REPEAT_COMMAND, REPEAT_SCRIPT
+from psyloom.app.replies import Listener
 from psyloom.app.staging import stage
+from psyloom.app.worker import WorkerError
 from psyloom.doors import through
+from psyloom.errors import PsyloomError
 from psyloom.progress import Progress
 from psyloom.prose import listed
 from psyloom.report.folder import parts_folder
@@ -24,11 +27,14 @@ def run(
     """
     inputs_folder, out = folder / "inputs", folder / "results"
     inputs_folder.mkdir(parents=True)
-    with chdir(inputs_folder), through(order.form.spell, TITLES), printers(jobs):
+    with chdir(inputs_folder), through(listener := Listener(order.form), TITLES), printers(jobs):
         progress("Loading the analysis and reading the data", 0, 0)
         call, inputs = stage(order)
         with parts_folder(out) as parts:
-            result = call.make(jobs=jobs, progress=progress, parts=parts, reuse=earlier)
+            try:
+                result = call.make(jobs=jobs, progress=progress, parts=parts, reuse=earlier)
+            except PsyloomError as problem:
+                raise WorkerError(str(problem), replies=listener.replies(order)) from problem
         result.save(out, progress=progress)
     for name in inputs.made:
         shutil.move(inputs_folder / name, out / name)

@@ -6,6 +6,7 @@ import signal
 import tempfile
 import threading
 import traceback
+from collections.abc import Sequence
 from contextlib import suppress
 from multiprocessing.connection import wait
 from pathlib import Path
@@ -14,6 +15,7 @@ from typing import Any
 
 import psutil
 
+from psyloom.app.preview import Reply
 from psyloom.errors import PsyloomError
 from psyloom.progress import Progress
 from psyloom.startup import keep_workers_off_the_users_files, spare_the_collector
@@ -24,9 +26,9 @@ _GRACE_SECONDS = 2
 class WorkerError(Exception):
     """A message for the user. There are `details` if the fault is psyloom's own."""
 
-    def __init__(self, message: str, details: str = "") -> None:
+    def __init__(self, message: str, details: str = "", replies: Sequence[Reply] = ()) -> None:
         super().__init__(message)
-        self.details = details
+        self.details, self.replies = details, replies
 
 
 class Worker:
@@ -108,6 +110,8 @@ def _serve(pipe: Any, scratch: Path, names: tuple[str, ...]) -> None:
 def _answer(function: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> tuple[Any, ...]:
     try:
         return "value", resolve_name(function)(*arguments, **options)
+    except WorkerError as problem:
+        return "error", str(problem), problem.details, problem.replies
     except PsyloomError as problem:
         return "error", str(problem)
     except Exception:
