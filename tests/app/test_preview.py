@@ -131,7 +131,7 @@ def test_a_choice_that_the_file_lacks_is_not_in_force_and_is_named(order_of, ans
     choices, seen = preview(order_of("questionnaire", values, edits={"S1": {"text": "I sleep"}}, data=data))
     assert (seen.problem, choices.values.keys() & {"group", "id", "outcome", "seed"}) == ("", {"seed"})
     assert "has no site, col9 or person" in " ".join(seen.notes)
-    assert "1 item that this file lacks" in " ".join(seen.notes)
+    assert "1 item that the present items do not include" in " ".join(seen.notes)
 
 
 def test_what_only_the_command_line_could_choose_stays_in_force_and_is_shown(order_of, answers, tmp_path):

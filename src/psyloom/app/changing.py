@@ -48,7 +48,7 @@ def change_draft(draft: Draft, changes: Changes, offered: Mapping[str, Upload]) 
         study.edit(what, edits, only_adds=_extends(study.edits.labels.get(key), label))
     if changes.action == "drop-edits":
         items = {name: edit for name, edit in study.edits.items.items() if name not in shown}
-        study.edit("Back to the file's wording", replace(study.edits, items=items))
+        study.edit("Clear my edits to these items", replace(study.edits, items=items))
     _step(study, changes)
 
 

@@ -80,8 +80,8 @@ def _read(order: Order, seen: Preview) -> None:
         seen.blocks = item_blocks(order)
         if unused := len(order.edits.items.keys() - {item.name for item in seen.items}):
             seen.notes.append(
-                f"You edited {counted(unused, 'item')} that this file lacks. Those edits are kept, and come "
-                "back with a file that has them."
+                f"You edited {counted(unused, 'item')} that the present items do not include. Those edits "
+                "are kept, and come back with their items."
             )
     if seen.groups and not any(group.is_ticked for group in seen.groups):
         raise SettingError(f"Tick some of the {option('groups')}, or choose no {option('group')}.")

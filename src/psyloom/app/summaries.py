@@ -76,8 +76,8 @@ def _refuse_other_answers(edited: Survey, original: Survey, order: Order) -> Non
     if not (edited.every_row.equals(original.every_row) and has_same_groups):
         name = order.files["items"][0].label
         raise DataError(
-            f"{name} codes the answers in a way that would be lost with edits made here. Choose “Back to "
-            f"the file's wording”, edit {name} itself, and give it again."
+            f"{name} codes the answers in a way that would be lost with edits made here. Choose “Clear my "
+            f"edits to these items”, edit {name} itself, and give it again."
         )
 
 
