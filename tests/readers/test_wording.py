@@ -280,7 +280,9 @@ def test_na_is_a_subscale_unless_it_marks_an_empty_cell(tmp_path, cells, expecte
 @pytest.mark.parametrize(
     "columns", ["text subscale", "subscale text", "item text subscale reverse", "item text"]
 )
-def test_columns_pasted_without_a_header_stay_apart(tmp_path, columns):
+@pytest.mark.parametrize("separator", "\t;,")
+@pytest.mark.parametrize("title", ["", "Our new scale\n\n"])
+def test_columns_without_a_header_stay_apart(tmp_path, columns, separator, title):
     table = pd.DataFrame(
         {
             "item": ["a1", "a2", "b1", "b2"],
@@ -289,10 +291,42 @@ def test_columns_pasted_without_a_header_stay_apart(tmp_path, columns):
             "reverse": ["", "R", "", "R"],
         }
     )
-    table[columns.split()].to_csv(path := tmp_path / "pasted.txt", sep="\t", header=False, index=False)
-    read = read_wording(path)[0].reset_index()
+    text = table[columns.split()].to_csv(sep=separator, header=False, index=False)
+    (path := tmp_path / "pasted.txt").write_text(title + text)
+    read, notes = read_wording(path)
+    read = read.reset_index()
+    assert ["Our new scale" in note for note in notes] == [True] * bool(title)
     table["reverse"] = table["reverse"] == "R"
     assert read[columns.split()].to_numpy().tolist() == table[columns.split()].to_numpy().tolist()
+
+
+@pytest.mark.parametrize("separator", "\t;,")
+def test_a_header_in_unknown_words_is_no_item(tmp_path, separator):
+    rows = [("Kürzel", "Was gefragt wird"), *((f"F{n}", f"Ich schlafe {n} Stunden") for n in (4, 6, 8))]
+    (path := tmp_path / "items.csv").write_text("\n".join(map(separator.join, rows)), "utf-8")
+    assert read_wording(path)[0]["text"].to_dict() == dict(rows[1:])
+
+
+@pytest.mark.parametrize("between", ["", "Then came some further questions.\n"])
+@pytest.mark.parametrize("tabs", ["\t", "\t\t\t"])
+def test_a_codebook_with_tabs_is_not_taken_for_pasted_columns(tmp_path, between, tabs):
+    items = {f"Q{n}": f"I sleep {n} hours a night" for n in range(1, 6)}
+    lines = "".join(f"{name}\t{text}\n" for name, text in items.items())
+    (path := tmp_path / "codebook.txt").write_text(f"From 2020.\n{lines}{between}age{tabs}How old are you?\n")
+    assert read_wording(path)[0]["text"].to_dict() == items
+
+
+@pytest.mark.parametrize("cell", ['"I lie awake\nfor hours"', '"I lie awake for hours'])
+def test_a_line_break_or_a_stray_quote_in_a_pasted_cell_makes_no_other_item(tmp_path, cell):
+    (path := tmp_path / "pasted.txt").write_text(f"I nap\tSleep\n{cell}\tSleep\nI doze off\tSleep\n")
+    texts = read_wording(path)[0]["text"].tolist()
+    assert (len(texts), texts[1][:21], texts[2]) == (3, "I lie awake for hours", "I doze off")
+
+
+def test_commas_in_plain_sentences_make_no_columns(tmp_path):
+    lines = ["When I am sad, I cry", "At night, I lie awake; then I read", "I would give 1,000 euros, gladly"]
+    (path := tmp_path / "items.txt").write_text("\n".join(lines))
+    assert read_wording(path)[0]["text"].tolist() == lines
 
 
 def test_a_short_name_stands_for_an_item_and_must_be_its_own():

@@ -10,10 +10,10 @@ from psyloom import limits
 from psyloom.errors import DataError
 from psyloom.notes import Note
 from psyloom.prose import counted, listed
-from psyloom.readers.cells import folded
 from psyloom.readers.headers import family, is_background_question
+from psyloom.readers.items.bare_columns import read_bare_columns
 from psyloom.readers.items.entries import Entry
-from psyloom.readers.items.files import NO, YES, ItemSource, NoNamesError, has_header, is_page, read_items
+from psyloom.readers.items.files import ItemSource, NoNamesError, is_page, read_items
 from psyloom.readers.items.wording import clean_wording
 from psyloom.readers.tables.files import read_text
 from psyloom.readers.tables.formats import file_format
@@ -72,43 +72,19 @@ def read_wording(items: ItemSource | list[str]) -> tuple[pd.DataFrame, list[Note
     return table[~is_empty], notes
 
 
-def _cells(lines: list[str]) -> pd.DataFrame:
-    return pd.DataFrame([[cell.strip(' "') for cell in line.split("\t")] for line in lines]).fillna("")
-
-
-def _are_bare_columns(lines: list[str]) -> bool:
-    """As a spreadsheet copies them, with no header."""
-    return 2 * sum("\t" in line for line in lines) > len(lines) and not has_header(_cells(lines))
-
-
-def _with_header(lines: list[str]) -> pd.DataFrame:
-    """The wording is the longest column. Beside it, names all differ, and subscales come again."""
-    cells = _cells(lines)
-    text = cells.map(len).sum().idxmax()
-    columns = {"text": cells[text]}
-    for place, column in cells.drop(columns=text).items():
-        given = column[column != ""]
-        if given.empty:
-            continue
-        is_key = all(YES.fullmatch(cell) or NO.fullmatch(cell) for cell in map(folded, given))
-        is_name = given.is_unique and len(given) == len(column)
-        role = "reverse" if is_key else "item" if is_name else "subscale"
-        if columns.setdefault(role, column) is not column:
-            raise DataError(
-                f"Column {place + 1} of the items could be read in several ways. Add a first line that names "
-                "the columns: item, text, subscale and reverse, as far as you have them."
-            )
-    return pd.DataFrame(columns)
-
-
 def _entries(items: ItemSource | list[str]) -> tuple[list[Entry], list[Note]]:
     if isinstance(items, list):
         return [Entry(str(number), Declared(text)) for number, text in enumerate(items, 1)], []
     lines = []
     if isinstance(items, str | Path) and not is_page(Path(items)) and file_format(Path(items)) == "text":
-        lines = [line.strip(' "') for line in read_text(Path(items)).splitlines() if line.strip()]
+        lines = [line for line in read_text(Path(items)).splitlines() if line.strip()]
+        lines = [line for line in lines if not line.startswith("```")]  # as copied from a chat
+    if bare := read_bare_columns(lines):
+        entries, notes = _entries(bare[0])
+        return entries, bare[1] + notes
+    lines = [line.strip(' "') for line in lines]
     try:
-        item_file = read_items(_with_header(lines) if _are_bare_columns(lines) else items)
+        item_file = read_items(items)
     except NoNamesError as unnamed:
         return _entries(lines or unnamed.lines)
     if item_file.is_exact:

@@ -26,7 +26,7 @@ def read_groups(
         present = listed(shortened(privacy.mask(value).text, 30) for value in values.dropna().unique())
         raise SettingError(
             f"{option('groups')} names {listed(map(repr, unknown))}, which no row in use has. "
-            f"{shortened(str(given.name), 40)} holds {present}."
+            f"{shortened(str(given.name), 40)} holds {present or 'no values'}."
         )
     labelled = values.map(lambda value: chosen.get(value) or None).astype("str")
     is_left_out = values.notna() & ~values.isin(list(chosen)) & bool(chosen)
