@@ -1,5 +1,6 @@
 """A form, its command and its Python ask the same of the same function."""
 
+import re
 import shlex
 import subprocess
 import sys
@@ -153,5 +154,6 @@ def test_what_people_type_is_understood(name, typed, value):
 )
 def test_what_makes_no_sense_is_refused_by_name(name, typed):
     form = forms()["questionnaire"]
-    with through(form.spell), pytest.raises(SettingError, match=f"“{form.fields[name].label}” .* {typed!r}"):
+    label = re.escape(form.fields[name].label)
+    with through(form.spell), pytest.raises(SettingError, match=f"“{label}” .* {typed!r}"):
         value_of(form.fields[name], typed)

@@ -43,8 +43,6 @@ def preview(order: Order) -> tuple[Choices, Preview]:
                 _read(order, seen)
         except PsyloomError as problem:
             seen.problem = str(problem)
-            if option("sheet") in seen.problem:
-                seen.replies += [Reply(name, {"sheet": name}) for name in seen.sheets]
     seen.replies += listener.replies(order)
     return order.choices, seen
 
