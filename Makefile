@@ -20,8 +20,8 @@ lint: $(READY)
 docs: $(READY)  ## Build the manual into site/
 	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
 
-wheel:  ## Install a built wheel elsewhere, and run every demo with an empty cache
-	$(PYTHON) scripts/check_install.py
+wheel: $(READY)  ## Install a built wheel elsewhere, and run every demo with an empty cache
+	$(BIN)/python scripts/check_install.py
 
 bench: $(READY)  ## Needs the real data. For the peers, see docs/benchmarks.md
 	$(BIN)/python benchmarks/bootstrap.py

@@ -21,15 +21,14 @@ NOT_UTF_8 = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
 
 
 def check(folder: Path, requirement: str | None) -> None:
-    venv.create(folder / "venv", with_pip=True)
+    venv.create(folder / "venv")
     programs = folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
-    pip = [programs / "python", "-m", "pip", "--quiet", "--disable-pip-version-check"]
+    uv = [sys.executable, "-m", "uv", "--quiet", "--system-certs"]
     if requirement is None:
-        subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", folder, ROOT], check=True)
+        subprocess.run([*uv, "build", "--wheel", "--out-dir", folder, ROOT], check=True)
         requirement = str(next(folder.glob("psyloom-*.whl")))
-    subprocess.run(
-        [*pip, "install", "--no-compile", "--constraint", ROOT / "constraints.txt", requirement], check=True
-    )
+    install = ["pip", "install", "--python", programs / "python", "--constraint", ROOT / "constraints.txt"]
+    subprocess.run([*uv, *install, requirement], check=True)
     work = folder / "my étude"
     work.mkdir()
     environment = os.environ | NOT_UTF_8 | {"PSYLOOM_CACHE": str(folder / "cache")}

@@ -9,6 +9,10 @@ import pandas as pd
 _NOTHING = {"", "na", "n/a", "nan", "null", "nil", ".", "..", "-", "--", "–", "—", "?", "<na>", "missing"}
 _SPREADSHEET_ERROR = re.compile(r"#(n/a|nv|null!|div/0!|value!|ref!|num!)")
 
+# A spreadsheet may have put ' before it, or ="…" around it.
+_NUMBER = re.compile(r"""(?:'|=")?([-+−–]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d{1,2})?)"?""", re.ASCII)
+_AS_PYTHON_WRITES = str.maketrans(",−–", ".--")
+
 
 def is_blank(cell: object) -> bool:
     """Whether a cell is empty, or holds one of the usual ways to write that it is."""
@@ -34,9 +38,14 @@ def to_numbers(cells: pd.Series) -> pd.Series:
     """NaN for a cell that is no number. A decimal comma and a typographic minus are understood."""
     if pd.api.types.is_numeric_dtype(cells):
         return cells.astype(float)
-    text = cells.astype(str).str.normalize("NFKC").str.strip().str.replace(r"^(?:'|=\")|\"$", "", regex=True)
-    text = text.str.replace(",", ".").str.replace(r"^[−–]", "-", regex=True)
-    return text.where(text.str.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?")).astype(float)
+    codes, distinct = pd.factorize(cells.astype(str))
+    numbers = np.array([*map(_number, distinct.tolist()), np.nan])  # a gap has the code -1
+    return pd.Series(numbers[codes], cells.index, name=cells.name)
+
+
+def _number(cell: str) -> float:
+    found = _NUMBER.fullmatch(unicodedata.normalize("NFKC", cell).strip())
+    return float(found[1].translate(_AS_PYTHON_WRITES)) if found else np.nan
 
 
 def folded(text: object) -> str:
