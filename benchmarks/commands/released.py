@@ -13,6 +13,7 @@ from commands.workloads import DASS, dreaddit, eight_groups, many_items
 DEMOS = ("questionnaire", "wording", "distress", "fluency", "corpus")
 _TURNS = 3
 _FEW, _MORE = 19, 59  # permutations
+_BRIEFLY = ("--group", "group", "--group-permutations", _FEW)
 
 _DRAW = """
 import sys, time, pandas
@@ -61,6 +62,8 @@ def posts(folder: Path) -> None:
 def groups(folder: Path) -> None:
     """The earlier release always makes all 999 permutations, so two short runs give its time."""
     earlier, own = _pythons()
+    for python in (earlier, own):  # a first run compiles, which would spoil the difference of two runs
+        _run(python, folder, "questionnaire", eight_groups(folder, 0), *_BRIEFLY)
     for differing in (0, 1, 4):
         given = ("questionnaire", eight_groups(folder, differing), "--group", "group")
         few, more = (
