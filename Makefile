@@ -49,7 +49,7 @@ claims: $(READY)  ## The tests that simulate claims, and the tables of docs/clai
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses=auto --maxprocesses=4 tests/*/test_*_claims.py
 	PYTHONPATH=benchmarks $(BIN)/python -m claims --series 1
 
-# uv takes a fraction of pip's time, and the pip of some systems is too old to resolve the extras.
+# uv installs in a fraction of pip's time.
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt uv
