@@ -56,6 +56,13 @@ def _draw_few_pixels():
         yield
 
 
+@pytest.fixture
+def without_drawing(monkeypatch):
+    """For a test of what is saved beside the figures and the page, which would take most of its time."""
+    monkeypatch.setattr("psyloom.report.result.write_figures", lambda *_: dict)
+    monkeypatch.setattr("psyloom.report.result.render_page", lambda *_: "")
+
+
 @pytest.fixture(scope="module", autouse=True)
 def _spare_the_collector():
     """What earlier modules loaded stays, and each collection would take a second to walk through it."""

@@ -181,6 +181,7 @@ def test_no_file_holds_a_path_of_this_machine(run):
     assert [path.name for path in files if folder.name in path.read_text("utf-8")] == []
 
 
+@pytest.mark.usefixtures("without_drawing")
 def test_a_run_is_repeated_elsewhere_and_refused_on_other_data(run, tmp_path, monkeypatch, capsys):
     _, folder = run
     monkeypatch.chdir(tmp_path)
@@ -194,9 +195,6 @@ def test_a_run_is_repeated_elsewhere_and_refused_on_other_data(run, tmp_path, mo
     Path(data).write_bytes((folder / data).read_bytes() + b"\0")
     with pytest.raises(DataError, match="other contents"):
         psyloom.repeat("first")
-    # Only the tables are compared, and drawing would take most of the time.
-    monkeypatch.setattr("psyloom.report.result.write_figures", lambda *_: dict)
-    monkeypatch.setattr("psyloom.report.result.render_page", lambda *_: "")
     with pytest.raises(SystemExit, match="0"):
         main(["repeat", "first", str(folder), "--out", "second", "--jobs", "2"])
     assert "tables are the same" in capsys.readouterr().out

@@ -13,7 +13,6 @@ from commands.workloads import DASS, dreaddit, eight_groups, many_items
 DEMOS = ("questionnaire", "wording", "distress", "fluency", "corpus")
 _TURNS = 3
 _FEW, _MORE = 19, 59  # permutations
-_BRIEFLY = ("--group", "group", "--group-permutations", _FEW)
 
 _DRAW = """
 import sys, time, pandas
@@ -62,10 +61,10 @@ def posts(folder: Path) -> None:
 def groups(folder: Path) -> None:
     """The earlier release always makes all 999 permutations, so two short runs give its time."""
     earlier, own = _pythons()
+    studies = {n: ("questionnaire", eight_groups(folder, n), "--group", "group") for n in (0, 1, 4)}
     for python in (earlier, own):  # a first run compiles, which would spoil the difference of two runs
-        _run(python, folder, "questionnaire", eight_groups(folder, 0), *_BRIEFLY)
-    for differing in (0, 1, 4):
-        given = ("questionnaire", eight_groups(folder, differing), "--group", "group")
+        _run(python, folder, *studies[0], "--group-permutations", _FEW)
+    for differing, given in studies.items():
         few, more = (
             _run(earlier, folder, *given, "--group-permutations", count).seconds for count in (_FEW, _MORE)
         )

@@ -47,10 +47,8 @@ def sentences_of(text):
 
 
 @pytest.mark.parametrize("page", TASKS, ids=lambda page: page.stem)
+@pytest.mark.usefixtures("without_drawing")
 def test_a_worked_example_runs_and_writes_what_it_quotes(page, monkeypatch):
-    # Drawing would take most of the time.
-    monkeypatch.setattr("psyloom.report.result.write_figures", lambda *_: dict)
-    monkeypatch.setattr("psyloom.report.result.render_page", lambda *_: "")
     monkeypatch.setattr("psyloom.parallel.available_cores", lambda: 1)
     for kind, code in BLOCK.findall(PAGES[page]):
         if kind == "python":

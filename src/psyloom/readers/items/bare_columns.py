@@ -30,12 +30,13 @@ def read_bare_columns(lines: list[str]) -> tuple[pd.DataFrame, list[Note]] | Non
 
 
 def _cells(lines: list[str]) -> pd.DataFrame | None:
+    # A quoted cell may span lines, but a stray quotation mark must not swallow the items below it.
+    has_stray_quote = "".join(lines).count('"') % 2
     for separator in "\t;,":
         # A comma or semicolon that a person types has a space after it, and separates nothing.
         typed = _TYPED if separator == "\t" else f"{separator} "
         marked = [line.replace(typed, _TYPED) + "\n" for line in lines]
-        # A quoted cell may span lines, but a stray quotation mark must not swallow the items below it.
-        parts = [[line] for line in marked] if "".join(lines).count('"') % 2 else [marked]
+        parts = [[line] for line in marked] if has_stray_quote else [marked]
         rows = [row for part in parts for row in split(part, separator)]
         rows = [[" ".join(cell.replace(_TYPED, typed).split()).strip('"') for cell in row] for row in rows]
         rows = [row for row in rows if any(row)]
